@@ -20,6 +20,7 @@
 //! | sets of strings: algebra, size, order, sampling | [`Language`] |
 //! | the questions that algorithms ask | [`oracle`] |
 //! | the algorithms, and writing your own | [`generator`] |
+//! | running one on examples | [`session`] |
 //! | adversaries and a referee | [`game`] |
 //! | bounds, learnability, dead rules, scoring | [`analysis`] |
 //! | what the oracles cost | [`cost`] |
@@ -27,6 +28,7 @@
 //! Every answer is exact. One that would cost more than its [`Limits`] allow is an [`Error::Limit`].
 
 // Each layer imports only from those before it.
+#[doc(hidden)]
 pub mod text;
 
 mod error;
@@ -37,13 +39,13 @@ mod lines;
 
 mod automaton;
 
+mod expr;
+
 mod pattern;
 
 mod language;
 
 mod family;
-
-mod automatic;
 
 pub mod oracle;
 
@@ -51,14 +53,16 @@ pub mod analysis;
 
 pub mod generator;
 
+pub mod session;
+
 pub mod game;
 
 pub mod cost;
 
 pub use automaton::{Extent, Finiteness, Pump};
-pub use error::{Diagnostic, Error, LimitReached, Resource, Result};
-pub use family::{BUILT_IN, BUILT_IN_EXAMPLES, Family, Loading, Member};
-pub use generator::{Algorithm, Generated, Generator, Options, Pick, Session};
+pub use error::{Diagnostic, Error, ErrorKind, LimitReached, Resource, Result, Setting, Spelling};
+pub use family::{BUILT_IN, BUILT_IN_EXAMPLES, Definition, Family, FamilyFile, FileFormat, Loading, Member};
+pub use generator::{Algorithm, Generator, Options, Pick};
 pub use language::{
     Compared, Language, Matcher, Relation, Samples, Sampling, Size, StringSet, Strings, shortlex_order,
 };
@@ -66,3 +70,4 @@ pub use limits::{Budget, Cancel, Limits, Spent, Tally};
 pub use lines::Lines;
 pub use num_bigint::BigUint;
 pub use pattern::Syntax;
+pub use session::{Generated, Session};

@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::error::{Error, Resource, Result};
+use crate::error::{Error, ErrorKind, Resource, Result};
 use crate::limits::Limits;
 
-/// Reads the lines of a file one at a time, each exactly as it stands. Blank lines are skipped;
+/// Parsing a family takes about this many times the size of its text.
+const PARSED_BYTES_PER_BYTE: u64 = 32;
+
+/// Reads the lines of a file one at a time, each exactly as it stands. Empty lines are skipped;
 /// line ends of any kind, a byte order mark, and UTF-16 with one, change nothing.
 ///
 /// ```
@@ -24,37 +25,49 @@ pub struct Lines<'a> {
     longest: u64,
     line: Vec<u8>,
     number: usize,
+    /// Whether the last line ended in `\r`, so that a `\n` after it belongs to that line.
     after_return: bool,
+    is_utf16: bool,
 }
 
 impl<'a> Lines<'a> {
     /// `origin` names the source in messages.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Io`] if the source cannot be read.
     pub fn new(source: impl Read + 'a, origin: &str, limits: &Limits) -> Result<Self> {
         let mut source = BufReader::new(source);
-        // The decoder waits for three bytes, which would stall a dialogue that opens with `a\n`.
-        let plain =
-            source.fill_buf().map_err(|error| unreadable(origin, &error))?.first().is_none_or(u8::is_ascii);
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let source: Box<dyn Read> = if plain {
-            Box::new(source)
-        } else {
-            Box::new(decoder.utf8_passthru(true).strip_bom(true).build(source))
+        let start = source.fill_buf().map_err(|error| unreadable(origin, &error))?;
+        let (mark_length, code_unit): (usize, Option<CodeUnit>) = match start {
+            [0xEF, 0xBB, 0xBF, ..] => (3, None),
+            [0xFF, 0xFE, ..] => (2, Some(u16::from_le_bytes)),
+            [0xFE, 0xFF, ..] => (2, Some(u16::from_be_bytes)),
+            _ => (0, None),
         };
-        let reader = BufReader::with_capacity(1 << 16, source);
+        source.consume(mark_length);
+        let utf8: Box<dyn Read> = match code_unit {
+            Some(code_unit) => Box::new(Utf16 { source, code_unit }),
+            None => Box::new(source),
+        };
         Ok(Self {
-            reader,
+            reader: BufReader::with_capacity(1 << 16, utf8),
             origin: origin.into(),
             longest: limits.line_length,
             line: Vec::new(),
             number: 0,
             after_return: false,
+            is_utf16: code_unit.is_some(),
         })
     }
 
     /// Opens a file.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Io`] if the file cannot be read.
     pub fn open(path: &std::path::Path, limits: &Limits) -> Result<Self> {
         let origin = path.display().to_string();
-        Self::new(std::fs::File::open(path).map_err(|error| unreadable(&origin, &error))?, &origin, limits)
+        let file = std::fs::File::open(path).map_err(|error| unreadable(&origin, &error))?;
+        Self::new(file, &origin, limits)
     }
 
     /// The name of the source.
@@ -65,14 +78,31 @@ impl<'a> Lines<'a> {
     /// Whether the next line may have to be waited for, so that output should be flushed first.
     pub fn may_wait(&self) -> bool {
         let unread = self.reader.buffer();
-        let start = unread.iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        let start = unread.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
         memchr::memchr2(b'\n', b'\r', &unread[start..]).is_none()
     }
 
-    /// The next line that is not blank, with its number.
+    /// The next line that is not empty, with its number.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Io`], [`ErrorKind::Encoding`], or a limit if the line is too long.
     pub fn next_line(&mut self) -> Result<Option<(usize, &str)>> {
+        self.next_line_where(|line| !line.is_empty())
+    }
+
+    /// The same, but a line of nothing but white space counts as empty too.
+    ///
+    /// # Errors
+    /// As for [`next_line`](Self::next_line).
+    pub fn next_visible_line(&mut self) -> Result<Option<(usize, &str)>> {
+        self.next_line_where(|line| {
+            line.first().is_some_and(u8::is_ascii_graphic) || !String::from_utf8_lossy(line).trim().is_empty()
+        })
+    }
+
+    fn next_line_where(&mut self, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Option<(usize, &str)>> {
         while self.advance()? {
-            if !self.line.is_empty() {
+            if is_wanted(&self.line) {
                 return Ok(Some((self.number, self.text()?)));
             }
         }
@@ -84,14 +114,14 @@ impl<'a> Lines<'a> {
         let mut all = String::new();
         while self.advance()? {
             all.extend([self.text()?, "\n"]);
-            // Parsing takes many times the size of the text.
-            if 32 * all.len() as u64 > limits.memory {
+            if PARSED_BYTES_PER_BYTE * all.len() as u64 > limits.memory {
                 return Err(Error::limit(Resource::Memory, limits.memory).about(&self.origin));
             }
         }
         Ok(all)
     }
 
+    /// Reads the next line into `self.line`, and says whether there was one.
     fn advance(&mut self) -> Result<bool> {
         self.line.clear();
         self.number += 1;
@@ -115,7 +145,7 @@ impl<'a> Lines<'a> {
                 None => {}
                 Some(0) => {
                     let message = "this line holds a NUL byte, so the file is binary, or UTF-16 without a byte order mark; save it as UTF-8";
-                    return Err(Error::input(message).about(self.place()));
+                    return Err(Error::new(ErrorKind::Encoding, message).about(self.place()));
                 }
                 Some(ending) => {
                     self.after_return = ending == b'\r';
@@ -128,8 +158,13 @@ impl<'a> Lines<'a> {
     fn text(&self) -> Result<&str> {
         std::str::from_utf8(&self.line).map_err(|error| {
             let at = error.valid_up_to();
-            let message = "this is not valid UTF-8; the file may be in an older encoding such as Windows-1252, so save it as UTF-8";
-            Error::at(&String::from_utf8_lossy(&self.line), at..at + 1, message).about(self.place())
+            let message = if self.is_utf16 {
+                "this is not valid UTF-16, so the file is damaged or cut short"
+            } else {
+                "this is not valid UTF-8; the file may be in an older encoding such as Windows-1252, so save it as UTF-8"
+            };
+            let line = String::from_utf8_lossy(&self.line);
+            Error::new(ErrorKind::Encoding, message).underline(&line, at..at + 1).about(self.place())
         })
     }
 
@@ -139,5 +174,33 @@ impl<'a> Lines<'a> {
 }
 
 fn unreadable(origin: &str, error: &io::Error) -> Error {
-    Error::input(format!("cannot read it: {error}")).about(origin)
+    Error::new(ErrorKind::Io, format!("cannot read it: {error}")).about(origin)
+}
+
+type CodeUnit = fn([u8; 2]) -> u16;
+
+/// Reads UTF-16 as UTF-8. Damage comes out as a byte that is not UTF-8, so its line gets the error.
+struct Utf16<R> {
+    source: BufReader<R>,
+    code_unit: CodeUnit,
+}
+
+impl<R: Read> Read for Utf16<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // Only what has arrived is decoded, so that a dialogue does not wait for more.
+        self.source.fill_buf()?;
+        let mut written = 0;
+        while !self.source.buffer().is_empty() && written + char::MAX.len_utf8() <= buffer.len() {
+            let units = std::iter::from_fn(|| {
+                let mut bytes = [0; 2];
+                self.source.read_exact(&mut bytes).ok().map(|()| (self.code_unit)(bytes))
+            });
+            let Some(Ok(c)) = char::decode_utf16(units).next() else {
+                buffer[written] = 0xFF;
+                return Ok(written + 1);
+            };
+            written += c.encode_utf8(&mut buffer[written..]).len();
+        }
+        Ok(written)
+    }
 }

@@ -8,9 +8,22 @@ pub fn abridge(text: &str, most: usize) -> String {
     }
 }
 
-/// A user's string as a message shows it: quoted, escaped and short.
+/// A user's string as a message shows it: a short [`literal`].
 pub fn quoted(text: &str) -> String {
-    format!("{:?}", abridge(text, 80))
+    literal(&abridge(text, 80))
+}
+
+/// The string as a JSON literal, with every character that would not show written as an escape.
+pub fn literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => literal.extend(c.escape_debug()),
+            _ if c == '\'' || c.escape_debug().len() == 1 => literal.push(c),
+            _ => literal.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+        }
+    }
+    literal + "\""
 }
 
 /// Such as `1 language` and `2 languages`.

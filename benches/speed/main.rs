@@ -84,6 +84,7 @@ fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
 }
 
 fn main() {
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the root exists");
     let (mut lists, mut bench) = (Vec::new(), Bench { words: Vec::new() });
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     while let Some(argument) = arguments.next() {
@@ -98,7 +99,7 @@ fn main() {
     on_threads(1, || {
         lists.iter().for_each(|path| lists::run(&bench, path));
         workloads::run(&bench);
-        own::run(&bench, &lists);
+        own::run(&bench);
         scaling::run(&bench);
     });
     python_twins::run(&bench);

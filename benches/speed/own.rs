@@ -1,12 +1,12 @@
 //! The analyses, which have no peer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use limitgen::analysis::{self, Verdict};
 use limitgen::{Error, Family, Limits, Loading};
 
 use crate::lists::stem;
-use crate::{Bench, Timed, on_threads, show, time, time_with};
+use crate::{Bench, Timed, on_threads, time, time_with};
 
 fn open(path: impl AsRef<Path>) -> Family {
     Family::open(path, &Loading { skip_invalid: true, ..Loading::default() }).unwrap()
@@ -19,7 +19,7 @@ fn check(path: &Path) -> Timed {
     )
 }
 
-pub fn run(bench: &Bench, lists: &[PathBuf]) {
+pub fn run(bench: &Bench) {
     let exact = || {
         time(|| {
             let report = analysis::check(&open("formats"), 1, &Limits::default()).unwrap();
@@ -33,24 +33,12 @@ pub fn run(bench: &Bench, lists: &[PathBuf]) {
     };
     bench.race("check, formats", exact, &[]);
     for (name, exhaustive) in [("rays", Verdict::No), ("holes", Verdict::Yes)] {
-        let verdicts = |family: &Family| {
-            let found = analysis::learnability(family, &Limits::default()).unwrap();
+        let report = |family: &Family| {
+            let found = analysis::check(family, 1, &Limits::default()).unwrap().learnability;
             assert_eq!((found.identifiable, found.exhaustive), (Verdict::No, exhaustive));
             exhaustive
         };
-        bench.race(&format!("check, {name}: the two verdicts"), || time_with(|| open(name), verdicts), &[]);
-        bench.race(&format!("check, {name}: the whole report"), || check(name.as_ref()), &[]);
-    }
-    for path in lists {
-        let every_m = |family: &Family| {
-            let found = analysis::complexities(family, &Limits::default()).unwrap();
-            format!("{} of {} exact", found.iter().filter(|(_, m)| m.exact).count(), found.len())
-        };
-        let name = format!("check, {}: every m", stem(path));
-        if bench.wants(&name) {
-            let Timed { seconds, answer } = time_with(|| open(path), every_m);
-            println!("| {name} | {:.2?} | {answer} |", show(seconds));
-        }
+        bench.race(&format!("check, {name}: the whole report"), || time_with(|| open(name), report), &[]);
     }
 }
 

@@ -17,5 +17,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(member.language.contains(string, &limits.budget()).unwrap_or(true), "{}", member.name);
         }
     }
-    _ = limitgen::analysis::learnability(&family, &limits);
+    _ = limitgen::analysis::check(&family, 1, &limits);
 });

@@ -8,6 +8,12 @@ from typing import Literal, TypedDict
 Verdict = Literal["yes", "no", "unknown"]
 
 
+class LimitReached(TypedDict):
+    subject: str | None
+    resource: Literal["steps", "memory", "nesting", "pattern_length", "line_length"]
+    max: int
+
+
 class Compared(TypedDict):
     relation: Literal["equal", "subset", "superset", "disjoint", "overlap"]
     both: str | None
@@ -38,6 +44,7 @@ class Summary(TypedDict):
     passed_over: int
     abandoned: int
     provisional: bool
+    limits_reached: list[LimitReached]
 
 
 class Generation(TypedDict):
@@ -87,6 +94,7 @@ class GameResult(TypedDict):
     bound: str | None
     calls: Calls
     notes: list[str]
+    limits_reached: list[LimitReached]
 
 
 class Game(TypedDict):
@@ -144,6 +152,7 @@ class Report(TypedDict):
     no_weak_tell_tale: Lacking | None
     reason: str | None
     oracles: Oracles
+    limits_reached: list[LimitReached]
 
 
 class Invalid(TypedDict):
@@ -168,3 +177,4 @@ class Score(TypedDict):
     new: int
     invalid: list[Invalid]
     breadth: Breadth | None
+    limits_reached: list[LimitReached]

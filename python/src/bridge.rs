@@ -2,20 +2,21 @@
 
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use limitgen::{Cancel, Error};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyTypeError};
+use limitgen::{Cancel, Error, Setting};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
+use rayon::ThreadPool;
 
 pyo3::import_exception!(limitgen.errors, InputError);
 pyo3::import_exception!(limitgen.errors, LimitError);
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(30);
-/// Long lists cross in pieces of this many, so that they stay in the cache and Ctrl-C gets a turn.
-pub const CHUNK: usize = 4096;
+/// Enough for the deepest nesting that [`Limits`] allows.
+const WORKER_STACK: usize = 8 << 20;
 
 thread_local! {
     /// How often this thread was asked whether to stop, and when it last asked Python.
@@ -29,12 +30,16 @@ fn interrupted() -> bool {
     let (polls, last) = POLLS.get();
     let due = polls % 16 == 0 && last.is_none_or(|last| last.elapsed() > BETWEEN_SIGNAL_CHECKS);
     POLLS.set((polls.wrapping_add(1), if due { Some(Instant::now()) } else { last }));
-    due && Python::attach(|py| py.check_signals()).map_err(|raised| RAISED.set(Some(raised))).is_err()
+    if due && let Err(raised) = Python::attach(|py| py.check_signals()) {
+        RAISED.set(Some(raised));
+        return true;
+    }
+    false
 }
 
 /// How much one question may cost. An argument that is left out keeps its default.
 #[pyclass(frozen, module = "limitgen")]
-pub struct Limits(limitgen::Limits);
+pub struct Limits(pub limitgen::Limits);
 
 #[pymethods]
 impl Limits {
@@ -62,6 +67,18 @@ impl Limits {
             ..usual
         }))
     }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyDict>)> {
+        let limitgen::Limits { steps, memory, nesting, pattern_length, line_length, .. } = self.0;
+        let keywords = [
+            ("steps", steps),
+            ("memory", memory),
+            ("nesting", nesting.into()),
+            ("pattern_length", pattern_length),
+            ("line_length", line_length),
+        ];
+        Ok((PyTuple::empty(py), keywords.into_py_dict(py)?))
+    }
 }
 
 pub fn limits(given: Option<&Limits>) -> limitgen::Limits {
@@ -71,6 +88,20 @@ pub fn limits(given: Option<&Limits>) -> limitgen::Limits {
     )
 }
 
+/// Python's names for the settings that the library's messages suggest.
+pub fn keyword(setting: Setting) -> String {
+    match setting {
+        Setting::Limit(resource) => format!("Limits({}=...)", resource.field()),
+        Setting::Horizon => "horizon=...".into(),
+        Setting::Noise(noise) => format!("noise={noise}"),
+        Setting::Groups => "groups=[...]".into(),
+        Setting::JsonLines => "json.loads".into(),
+        Setting::SkipInvalid => "skip_invalid=True".into(),
+        Setting::First => "Family.first(n)".into(),
+        Setting::List => "Family.names()".into(),
+    }
+}
+
 pub fn raise(error: Error) -> PyErr {
     match error {
         Error::Cancelled => RAISED.take().unwrap_or_else(|| PyKeyboardInterrupt::new_err(())),
@@ -78,8 +109,8 @@ pub fn raise(error: Error) -> PyErr {
             Some(raised) => Python::attach(|py| raised.clone_ref(py)),
             None => InputError::new_err(own.to_string()),
         },
-        error if error.is_limit() => LimitError::new_err(error.to_string()),
-        error => InputError::new_err(error.to_string()),
+        error if error.is_limit() => LimitError::new_err(error.describe(keyword)),
+        error => InputError::new_err(error.describe(keyword)),
     }
 }
 
@@ -93,7 +124,22 @@ pub fn released<T: Send>(py: Python, work: impl FnOnce() -> limitgen::Result<T> 
     py.detach(work).map_err(raise)
 }
 
-/// The same for work on all cores. Its own thread would be asleep meanwhile, and only that one can
+/// The worker threads of this process. A fork copies the pool but not its threads, so a child starts
+/// its own. The lock is taken only with the GIL, which a fork holds too.
+fn workers(_: Python) -> PyResult<&'static ThreadPool> {
+    static POOL: Mutex<Option<(u32, &'static ThreadPool)>> = Mutex::new(None);
+    let mut pool = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((owner, workers)) = *pool
+        && owner == std::process::id()
+    {
+        return Ok(workers);
+    }
+    let started = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK).build();
+    let workers = Box::leak(Box::new(started.map_err(|error| PyOSError::new_err(error.to_string()))?));
+    Ok(pool.insert((std::process::id(), workers)).1)
+}
+
+/// Like [`released`], for work on all cores. Its own thread would be asleep meanwhile, and only that one can
 /// see Ctrl-C, so the work goes to another and this one keeps watch.
 pub fn watched<T: Send>(
     py: Python,
@@ -106,12 +152,15 @@ pub fn watched<T: Send>(
         flag.load(Ordering::Relaxed) || (std::thread::current().id() == home && interrupted())
     });
     let limits = limitgen::Limits { cancel: Some(cancel), ..limits.clone() };
+    // A family's function that calls back in is on a worker already, and must not wait for another.
+    if rayon::current_thread_index().is_some() {
+        return released(py, || work(limits));
+    }
+    let workers = workers(py)?;
     py.detach(|| {
-        std::thread::scope(|scope| {
+        workers.in_place_scope(|scope| {
             let (sender, receiver) = mpsc::channel();
-            std::thread::Builder::new()
-                .stack_size(8 << 20)
-                .spawn_scoped(scope, move || _ = sender.send(work(limits)))?;
+            scope.spawn(move |_| _ = sender.send(work(limits)));
             loop {
                 match receiver.recv_timeout(BETWEEN_SIGNAL_CHECKS) {
                     Ok(result) => return result.map_err(raise),
@@ -119,43 +168,14 @@ pub fn watched<T: Send>(
                     Err(mpsc::RecvTimeoutError::Disconnected) => {
                         return Err(PyKeyboardInterrupt::new_err(()));
                     }
-                    Err(mpsc::RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
-                        .inspect_err(|_| stop.store(true, Ordering::Relaxed))?,
+                    Err(mpsc::RecvTimeoutError::Timeout) => {
+                        Python::attach(|py| py.check_signals())
+                            .inspect_err(|_| stop.store(true, Ordering::Relaxed))?;
+                    }
                 }
             }
         })
     })
-}
-
-/// One string is iterable too, but its characters are never what was meant.
-pub fn iterate<'py>(strings: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyIterator>> {
-    if strings.is_instance_of::<PyString>() {
-        return Err(PyTypeError::new_err("expected a list of strings, not one string"));
-    }
-    strings.try_iter()
-}
-
-/// Hands the strings of an iterable to `take`, a chunk at a time and without the GIL.
-pub fn in_chunks(
-    strings: &Bound<PyAny>,
-    mut take: impl FnMut(&[&str]) -> limitgen::Result<()> + Send,
-) -> PyResult<()> {
-    let (mut items, mut held) = (iterate(strings)?, Vec::with_capacity(CHUNK));
-    loop {
-        held.clear();
-        for item in items.by_ref().take(CHUNK) {
-            held.push(item?.cast_into::<PyString>()?);
-        }
-        let mut chunk = Vec::with_capacity(held.len());
-        for string in &held {
-            chunk.push(string.to_str()?);
-        }
-        released(strings.py(), || take(&chunk))?;
-        if held.len() < CHUNK {
-            return Ok(());
-        }
-        strings.py().check_signals()?;
-    }
 }
 
 /// A result as dictionaries and lists.

@@ -1,45 +1,131 @@
 //! `Family`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use limitgen::{Loading, Member, Syntax};
-use pyo3::exceptions::PyKeyError;
+use limitgen::{Definition, FamilyFile, Loading, Member, Syntax};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyInt, PyMapping, PyString, PyTuple, PyType};
 
-use crate::bridge::{self, Limits, call_back, released, watched};
+use crate::bridge::{self, Limits, call_back, keyword, plain, released, watched};
 use crate::language::Language;
+use crate::strings::iterate;
 
-/// Candidate languages, counted from 1. The source is a file, the name of a built-in family, a list
-/// of patterns, or a function from index to pattern for an infinite family.
+/// About what building one generated language costs, so that a search of an infinite family ends.
+const STEPS_PER_MEMBER: usize = 2000;
+
+/// Candidate languages, counted from 1. The source is a file, the name of a built-in family, a list of
+/// patterns and `Language`s, a dict of those by name, or a function from index to pattern for an
+/// infinite family.
 #[pyclass(frozen, module = "limitgen")]
 #[derive(Clone)]
 pub struct Family {
     pub inner: limitgen::Family,
-    pub limits: limitgen::Limits,
+    source: Arc<Source>,
+    pub loading: Loading,
+    /// The argument of `first`, if it has been cut.
+    cut: Option<usize>,
+}
+
+/// What a pickle holds. For a file that is its text, since the file may be gone or changed by then.
+enum Source {
+    File(FamilyFile),
+    Named(Vec<(String, Py<PyAny>)>),
+    Function(Py<PyAny>),
+}
+
+impl Source {
+    fn from_argument(source: &Bound<PyAny>, limits: &limitgen::Limits) -> PyResult<Self> {
+        if source.is_callable() {
+            return Ok(Self::Function(source.clone().unbind()));
+        }
+        if let Ok(path) = source.extract::<PathBuf>() {
+            return released(source.py(), || FamilyFile::read(&path, limits)).map(Self::File);
+        }
+        if let Ok(by_name) = source.cast::<PyMapping>() {
+            return by_name.items()?.extract().map(Self::Named);
+        }
+        // A language is iterable too, and often without end.
+        if source.is_instance_of::<Language>() || source.is_instance_of::<Family>() {
+            return Err(PyTypeError::new_err("expected a list of languages"));
+        }
+        let mut named = Vec::new();
+        for (index, item) in (1..).zip(iterate(source)?) {
+            let item = item?;
+            let name = match item.cast::<Language>() {
+                Ok(language) => {
+                    language.get().pattern(item.py())?.unwrap_or_else(|| format!("language {index}"))
+                }
+                Err(_) => item.extract()?,
+            };
+            named.push((name, item.unbind()));
+        }
+        Ok(Self::Named(named))
+    }
 }
 
 impl Family {
     /// A `Family`, or the source of one.
     pub fn from_argument(argument: &Bound<PyAny>) -> PyResult<Self> {
-        argument.cast::<Self>().map_or_else(
-            |_| Self::new(argument, false, false, false, None),
-            |family| Ok(family.get().clone()),
-        )
+        match argument.cast::<Self>() {
+            Ok(family) => Ok(family.get().clone()),
+            Err(_) => Self::new(argument, false, false, false, None),
+        }
+    }
+
+    fn load(py: Python, source: Source, loading: Loading) -> PyResult<Self> {
+        let under = |limits| Loading { limits, ..loading.clone() };
+        let inner = match &source {
+            Source::File(file) => {
+                watched(py, &loading.limits, |limits| limitgen::Family::from_file(file, &under(limits)))?
+            }
+            Source::Named(items) => {
+                let mut definitions = Vec::new();
+                for (name, item) in items {
+                    let definition = match item.bind(py).cast::<Language>() {
+                        Ok(language) => Definition::Language(language.get().inner.clone()),
+                        Err(_) => Definition::Pattern(item.extract(py)?),
+                    };
+                    definitions.push((name.clone(), definition));
+                }
+                watched(py, &loading.limits, |limits| {
+                    limitgen::Family::from_named(definitions, &under(limits))
+                })?
+            }
+            Source::Function(function) => {
+                let function = function.clone_ref(py);
+                limitgen::Family::from_fn(
+                    move |index| call_back(|py| function.call1(py, (index,))?.extract(py)),
+                    &loading,
+                )
+            }
+        };
+        Ok(Self { inner, source: Arc::new(source), loading, cut: None })
+    }
+
+    fn find(&self, name_or_index: &Bound<PyAny>) -> PyResult<Option<Member>> {
+        let py = name_or_index.py();
+        if let Ok(name) = name_or_index.cast::<PyString>() {
+            let Ok(name) = name.to_str() else { return Ok(None) };
+            return released(py, || self.inner.named(name));
+        }
+        match name_or_index.extract() {
+            Ok(index) => released(py, || self.inner.get(index)),
+            Err(_) if name_or_index.is_instance_of::<PyInt>() => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     pub fn member(&self, name_or_index: &Bound<PyAny>) -> PyResult<Member> {
-        let key = if name_or_index.is_instance_of::<PyString>() {
-            Ok(name_or_index.extract::<String>()?)
-        } else {
-            Err(name_or_index.extract::<usize>()?)
-        };
-        let found = released(name_or_index.py(), || match &key {
-            Ok(name) => self.inner.named(name),
-            Err(index) => self.inner.get(*index),
-        });
-        found?.ok_or_else(|| PyKeyError::new_err(name_or_index.clone().unbind()))
+        self.find(name_or_index)?.ok_or_else(|| PyKeyError::new_err(name_or_index.clone().unbind()))
+    }
+
+    fn language_of(this: &Bound<Self>, member: Member) -> PyResult<Language> {
+        let recipe = ("member", this, member.index).into_pyobject(this.py())?;
+        Ok(Language::wrap(member.language, &this.get().loading.limits, recipe))
     }
 }
 
@@ -54,29 +140,85 @@ impl Family {
         skip_invalid: bool,
         limits: Option<&Limits>,
     ) -> PyResult<Self> {
-        let (py, limits) = (source.py(), bridge::limits(limits));
-        let loading = |limits| Loading { syntax: Syntax { search, unicode }, skip_invalid, limits };
-        let inner = if source.is_callable() {
-            let function = source.clone().unbind();
-            limitgen::Family::from_fn(
-                move |index| call_back(|py| function.call1(py, (index,))?.extract(py)),
-                &loading(limits.clone()),
-            )
-        } else if let Ok(path) = source.extract::<PathBuf>() {
-            watched(py, &limits, |limits| limitgen::Family::open(path, &loading(limits)))?
-        } else {
-            let patterns: Vec<String> = source.extract()?;
-            watched(py, &limits, |limits| limitgen::Family::from_patterns(&patterns, &loading(limits)))?
+        let loading =
+            Loading { syntax: Syntax { search, unicode }, skip_invalid, limits: bridge::limits(limits) };
+        Self::load(source.py(), Source::from_argument(source, &loading.limits)?, loading)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let (kind, source) = match &*self.source {
+            Source::File(file) => {
+                ("file", (&file.origin, &file.text, plain(py, &file.format)?).into_bound_py_any(py)?)
+            }
+            Source::Named(items) => ("named", items.into_bound_py_any(py)?),
+            Source::Function(function) => ("function", function.bind(py).clone()),
         };
-        Ok(Self { inner, limits })
+        let Loading { syntax, skip_invalid, limits } = self.loading.clone();
+        let arguments =
+            (kind, source, (syntax.search, syntax.unicode, skip_invalid), Limits(limits), self.cut);
+        (py.get_type::<Self>().getattr("_unpickle")?, arguments).into_pyobject(py)
     }
 
-    fn __getitem__(&self, name_or_index: &Bound<PyAny>) -> PyResult<Language> {
-        self.member(name_or_index).map(|member| Language::wrap(member.language, &self.limits))
+    #[classmethod]
+    fn _unpickle(
+        class: &Bound<PyType>,
+        kind: &str,
+        source: Bound<PyAny>,
+        flags: (bool, bool, bool),
+        limits: &Limits,
+        cut: Option<usize>,
+    ) -> PyResult<Self> {
+        let source = match kind {
+            "file" => {
+                let (origin, text, format): (_, _, Bound<PyAny>) = source.extract()?;
+                Source::File(FamilyFile { origin, text, format: pythonize::depythonize(&format)? })
+            }
+            "named" => Source::Named(source.extract()?),
+            _ => Source::Function(source.unbind()),
+        };
+        let (search, unicode, skip_invalid) = flags;
+        let family = Self::load(
+            class.py(),
+            source,
+            Loading { syntax: Syntax { search, unicode }, skip_invalid, limits: limits.0.clone() },
+        )?;
+        Ok(match cut {
+            Some(count) => family.first(count),
+            None => family,
+        })
     }
 
-    fn __iter__(&self) -> LanguageIterator {
-        LanguageIterator { family: self.clone(), last: AtomicUsize::new(0) }
+    /// A family never changes, so it is its own copy.
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        this
+    }
+
+    fn __getitem__(this: &Bound<Self>, name_or_index: &Bound<PyAny>) -> PyResult<Language> {
+        Self::language_of(this, this.get().member(name_or_index)?)
+    }
+
+    /// Whether it has a language of this name, at this index, or equal to this one.
+    fn __contains__(&self, wanted: &Bound<PyAny>) -> PyResult<bool> {
+        let Ok(language) = wanted.cast::<Language>() else { return Ok(self.find(wanted)?.is_some()) };
+        let language = &language.get().inner;
+        released(wanted.py(), || {
+            let budget = self.loading.limits.budget();
+            for member in self.inner.members(usize::MAX) {
+                budget.spend(STEPS_PER_MEMBER)?;
+                if member?.language.equals(language, &budget)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        })
+    }
+
+    fn __iter__(this: Py<Self>) -> LanguageIterator {
+        LanguageIterator { family: this, last: AtomicUsize::new(0) }
     }
 
     fn __repr__(&self) -> String {
@@ -95,14 +237,14 @@ impl Family {
         self.inner
             .skipped()
             .iter()
-            .map(ToString::to_string)
+            .map(|fault| fault.describe(keyword))
             .chain(self.inner.notes().iter().cloned())
             .collect()
     }
 
     /// The family cut to its first `n` languages.
     fn first(&self, n: usize) -> Self {
-        Self { inner: self.inner.first(n), ..self.clone() }
+        Self { inner: self.inner.first(n), cut: Some(self.cut.map_or(n, |cut| cut.min(n))), ..self.clone() }
     }
 
     /// The names of the first `n` languages, or of all in a finite list.
@@ -119,7 +261,7 @@ impl Family {
 
 #[pyclass(frozen, module = "limitgen")]
 struct LanguageIterator {
-    family: Family,
+    family: Py<Family>,
     last: AtomicUsize,
 }
 
@@ -130,15 +272,16 @@ impl LanguageIterator {
     }
 
     fn __next__(&self, py: Python) -> PyResult<Option<Language>> {
-        let Family { inner, limits } = &self.family;
-        released(py, || {
+        let family = &self.family.get().inner;
+        let member = released(py, || {
             loop {
                 let index = 1 + self.last.fetch_add(1, Ordering::Relaxed);
-                let member = inner.get(index)?;
-                if member.is_some() || inner.count_up_to(index)? < index {
-                    return Ok(member.map(|member| Language::wrap(member.language, limits)));
+                let member = family.get(index)?;
+                if member.is_some() || family.count_up_to(index)? < index {
+                    return Ok(member);
                 }
             }
-        })
+        })?;
+        member.map(|member| Family::language_of(self.family.bind(py), member)).transpose()
     }
 }

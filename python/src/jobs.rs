@@ -9,23 +9,42 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
-use crate::bridge::{call_back, in_chunks, iterate, plain, raise, released, watched};
+use crate::bridge::{call_back, keyword, plain, raise, released, watched};
 use crate::family::Family;
 use crate::language::Language;
+use crate::strings::{Text, in_chunks, iterate};
 
-fn groups_of(
-    groups: &[Bound<PyAny>],
-    tolerance: Option<&Bound<PyAny>>,
-    family: &Family,
-) -> PyResult<Option<Groups>> {
-    let Some(first) = groups.first() else { return Ok(None) };
-    let named = groups
-        .iter()
-        .map(|group| Ok((group.str()?.to_string(), Language::from_argument(group)?.inner)))
-        .collect::<PyResult<Vec<_>>>()?;
-    let tolerance = tolerance
-        .map_or(Ok(Groups::USUAL_TOLERANCE), |given| given.str()?.to_str()?.parse().map_err(raise))?;
-    released(first.py(), || Groups::new(&named, tolerance, &family.limits.budget())).map(Some)
+/// The keywords that `generate` and `play` share.
+struct Keywords<'a, 'py> {
+    pick: Option<&'a str>,
+    horizon: Option<usize>,
+    noise: u32,
+    seed: u64,
+    groups: Vec<Bound<'py, PyAny>>,
+    tolerance: Option<&'a Bound<'py, PyAny>>,
+}
+
+impl Keywords<'_, '_> {
+    fn options(self, py: Python, family: &Family) -> PyResult<Options> {
+        let limits = family.loading.limits.clone();
+        let mut groups = Vec::new();
+        for group in &self.groups {
+            groups.push((group.str()?.to_string(), Language::from_argument(group)?.get().inner.clone()));
+        }
+        let tolerance = match self.tolerance {
+            Some(given) => given.str()?.to_str()?.parse().map_err(raise)?,
+            None => Groups::USUAL_TOLERANCE,
+        };
+        Ok(Options {
+            pick: self.pick.map(str::parse).transpose().map_err(raise)?,
+            horizon: self.horizon,
+            noise: self.noise as usize,
+            seed: self.seed,
+            certain_only: false,
+            groups: released(py, || Groups::if_any(&groups, tolerance, &limits.budget()))?,
+            limits,
+        })
+    }
 }
 
 /// Up to `n` new strings of the unknown language that the examples come from. There are fewer if
@@ -46,28 +65,17 @@ pub fn generate<'py>(
     horizon: Option<usize>,
     noise: u32,
     seed: u64,
-    groups: Vec<Bound<PyAny>>,
-    tolerance: Option<&Bound<PyAny>>,
+    groups: Vec<Bound<'py, PyAny>>,
+    tolerance: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, pick, groups) = (
-        examples.py(),
-        pick.map(str::parse).transpose().map_err(raise)?,
-        groups_of(&groups, tolerance, &family)?,
-    );
-    let options = Options {
-        pick,
-        horizon,
-        noise: noise as usize,
-        seed,
-        certain_only: certain,
-        groups,
-        limits: family.limits,
-    };
+    let py = examples.py();
+    let keywords = Keywords { pick, horizon, noise, seed, groups, tolerance };
+    let options = Options { certain_only: certain, ..keywords.options(py, &family)? };
     let mut shown = Vec::new();
-    in_chunks(examples, |chunk| {
-        shown.extend(chunk.iter().map(|&example| example.to_owned()));
-        Ok(())
-    })?;
+    for example in iterate(examples)? {
+        shown.push(Text::of(example?.cast()?)?.required("example")?.to_owned());
+        py.check_signals()?;
+    }
     let (written, summary) = released(py, || {
         let mut session = Session::new(&family.inner, algorithm.parse()?, &options)?;
         shown.iter().for_each(|example| session.observe(example));
@@ -78,7 +86,7 @@ pub fn generate<'py>(
     let result = PyDict::new(py);
     result.set_item("strings", PyList::new(py, written.iter().map(|new| &new.string))?)?;
     result.set_item("certain", PyList::new(py, written.iter().map(|new| new.certain))?)?;
-    result.set_item("summary", with_text(plain(py, &summary)?, summary.to_string())?)?;
+    result.set_item("summary", with_text(plain(py, &summary)?, summary.describe(keyword))?)?;
     Ok(result)
 }
 
@@ -99,12 +107,18 @@ impl Generator for Guest {
     }
 
     fn play(&mut self, round: &Round, _: &mut dyn Oracle) -> limitgen::Result<Move> {
-        let output: Option<String> = call_back(|py| {
+        call_back(|py| {
             let inputs = self.inputs.bind(py);
             inputs.append(round.input)?;
-            self.function.call1(py, (inputs.get_slice(0, inputs.len()),))?.extract(py)
-        })?;
-        Ok(output.map_or(Output::Silence, Output::String).into())
+            let output: Option<Bound<PyString>> =
+                self.function.call1(py, (inputs.get_slice(0, inputs.len()),))?.extract(py)?;
+            let output = match output.as_ref().map(Text::of).transpose()? {
+                None => Output::Pass,
+                Some(Text::Sound(string)) => Output::String(string.to_owned()),
+                Some(Text::Damaged(damaged)) => Output::Invalid(damaged.shown()),
+            };
+            Ok(output.into())
+        })
     }
 }
 
@@ -141,7 +155,10 @@ struct Given(Py<PyIterator>);
 
 impl Adversary for Given {
     fn next_input(&mut self, _: &View) -> limitgen::Result<Option<String>> {
-        call_back(|py| self.0.bind(py).clone().next().map(|input| input?.extract()).transpose())
+        call_back(|py| match self.0.bind(py).clone().next() {
+            Some(input) => Ok(Some(Text::of(input?.cast()?)?.required("input")?.to_owned())),
+            None => Ok(None),
+        })
     }
 }
 
@@ -165,28 +182,16 @@ pub fn play<'py>(
     horizon: Option<usize>,
     noise: u32,
     seed: u64,
-    groups: Vec<Bound<PyAny>>,
-    tolerance: Option<&Bound<PyAny>>,
+    groups: Vec<Bound<'py, PyAny>>,
+    tolerance: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, pick, groups) = (
-        target.py(),
-        pick.map(str::parse).transpose().map_err(raise)?,
-        groups_of(&groups, tolerance, &family)?,
-    );
-    let options = Options {
-        pick,
-        horizon,
-        noise: noise as usize,
-        seed,
-        certain_only: false,
-        groups,
-        limits: family.limits.clone(),
-    };
-    let (target, mut players) = (
-        family.member(target)?,
-        players.iter().map(|player| Player::new(&player)).collect::<PyResult<Vec<_>>>()?,
-    );
-    players.extend(players.is_empty().then_some(Player::BuiltIn(Algorithm::default())));
+    let py = target.py();
+    let options = Keywords { pick, horizon, noise, seed, groups, tolerance }.options(py, &family)?;
+    let target = family.member(target)?;
+    let mut players = players.iter().map(|player| Player::new(&player)).collect::<PyResult<Vec<_>>>()?;
+    if players.is_empty() {
+        players.push(Player::BuiltIn(Algorithm::default()));
+    }
     let given = inputs.map(|inputs| iterate(inputs).map(|iterator| Given(iterator.unbind()))).transpose()?;
     let rounds = rounds.unwrap_or(if given.is_some() { usize::MAX } else { Game::USUAL_ROUNDS });
     let (turns, results, remarks) = released(py, || {
@@ -202,7 +207,9 @@ pub fn play<'py>(
         let turns = (0..rounds)
             .map_while(|_| game.round(adversary.as_mut()).transpose())
             .collect::<limitgen::Result<Vec<_>>>()?;
-        Ok((turns.into_iter().flatten().collect::<Vec<_>>(), game.results()?, adversary.remarks()))
+        let mut remarks = adversary.remarks();
+        remarks.extend(adversary.limits_reached().iter().map(|limit| limit.as_note(keyword)));
+        Ok((turns.concat(), game.results()?, remarks))
     })?;
     let game = PyDict::new(py);
     game.set_item("turns", plain(py, &turns)?)?;
@@ -219,7 +226,7 @@ pub fn check(
     #[pyo3(from_py_with = Family::from_argument)] family: Family,
     noise: u32,
 ) -> PyResult<Bound<PyAny>> {
-    let report = watched(py, &family.limits, |limits| {
+    let report = watched(py, &family.loading.limits, |limits| {
         limitgen::analysis::check(&family.inner, noise as usize, &limits)
     })?;
     with_text(plain(py, &report)?, report.answer())
@@ -229,20 +236,28 @@ pub fn check(
 #[pyfunction]
 #[pyo3(signature = (target, outputs, examples=None, *, seed=0))]
 pub fn score<'py>(
-    #[pyo3(from_py_with = Language::from_argument)] target: Language,
+    #[pyo3(from_py_with = Language::from_argument)] target: Bound<'py, Language>,
     outputs: &Bound<'py, PyAny>,
     examples: Option<&Bound<PyAny>>,
     seed: u64,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, mut shown) = (outputs.py(), StringSet::default());
-    let show = |chunk: &[&str]| {
-        chunk.iter().for_each(|example| _ = shown.insert(example));
-        Ok(())
-    };
-    examples.map(|examples| in_chunks(examples, show)).transpose()?;
+    let (py, target, mut shown) = (outputs.py(), target.get(), StringSet::default());
+    if let Some(examples) = examples {
+        in_chunks(examples, |chunk| {
+            for example in chunk {
+                if let Text::Sound(example) = example {
+                    shown.insert(example);
+                }
+            }
+            Ok(())
+        })?;
+    }
     let (mut scorer, mut lines) = (released(py, || Scorer::new(&target.inner, shown, &target.limits))?, 1..);
     in_chunks(outputs, |chunk| {
-        chunk.iter().zip(&mut lines).try_for_each(|(output, line)| scorer.add(line, output))
+        chunk.iter().zip(&mut lines).try_for_each(|(output, line)| match output {
+            Text::Sound(output) => scorer.add(line, output),
+            Text::Damaged(damaged) => scorer.add_invalid(line, &damaged.before, &damaged.rest),
+        })
     })?;
     plain(py, &released(py, || scorer.finish(Sampling { seed, ..Sampling::default() }))?)
 }

@@ -1,18 +1,20 @@
 //! `Language`.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use limitgen::{BigUint, Budget, Matcher, Sampling, Size, Strings, Syntax};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
-use pyo3::types::{PyInt, PyList, PyString};
+use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
-use crate::bridge::{self, CHUNK, Limits, in_chunks, plain, raise, released};
+use crate::bridge::{self, Limits, plain, raise, released};
+use crate::strings::{Text, in_chunks};
+use crate::walk::{StringIterator, collect};
 
-/// Testing a string up to this long costs less than releasing the GIL would.
-const SHORT: usize = 256;
+/// Most membership tests cost less than releasing the GIL would, so each gets this many steps with it.
+const STEPS_WITH_GIL: u64 = 10_000;
 
 /// A regular set of strings, with the operators of a set. Iteration and indexing are in shortlex
 /// order: by length, then by code point.
@@ -21,19 +23,39 @@ pub struct Language {
     pub inner: limitgen::Language,
     pub limits: limitgen::Limits,
     matcher: OnceLock<Matcher>,
+    /// How it was made, as `limitgen._recipes` describes.
+    recipe: Py<PyTuple>,
 }
 
 impl Language {
-    pub fn wrap(inner: limitgen::Language, limits: &limitgen::Limits) -> Self {
-        Self { inner, limits: limits.clone(), matcher: OnceLock::new() }
+    pub fn wrap(inner: limitgen::Language, limits: &limitgen::Limits, recipe: Bound<PyTuple>) -> Self {
+        Self { inner, limits: limits.clone(), matcher: OnceLock::new(), recipe: recipe.unbind() }
     }
 
     /// A `Language`, or a pattern.
-    pub fn from_argument(argument: &Bound<PyAny>) -> PyResult<Self> {
+    pub fn from_argument<'py>(argument: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
         match argument.cast::<Self>() {
-            Ok(language) => Ok(Self::wrap(language.get().inner.clone(), &language.get().limits)),
-            Err(_) => Self::new(argument.py(), argument.extract()?, false, false, None),
+            Ok(language) => Ok(language.clone()),
+            Err(_) => {
+                Bound::new(argument.py(), Self::new(argument.py(), argument.extract()?, false, false, None)?)
+            }
         }
+    }
+
+    /// Its pattern, if it was made from one.
+    pub fn pattern(&self, py: Python) -> PyResult<Option<String>> {
+        let recipe = self.recipe.bind(py);
+        if recipe.get_item(0)?.eq("pattern")? { recipe.get_item(1)?.extract() } else { Ok(None) }
+    }
+
+    fn combined(
+        &self,
+        py: Python,
+        operator: &str,
+        other: &Self,
+        result: limitgen::Language,
+    ) -> PyResult<Self> {
+        Ok(Self::wrap(result, &self.limits, (operator, &self.recipe, &other.recipe).into_pyobject(py)?))
     }
 
     fn ask<T: Send>(
@@ -43,32 +65,6 @@ impl Language {
     ) -> PyResult<T> {
         released(py, || question(&self.inner, &self.limits.budget()))
     }
-}
-
-/// Up to `count` strings of a source that lends them.
-fn collect<'py, S: Send>(
-    py: Python<'py>,
-    mut source: S,
-    mut count: usize,
-    next: impl for<'a> Fn(&'a mut S) -> limitgen::Result<Option<&'a str>> + Sync,
-) -> PyResult<Bound<'py, PyList>> {
-    let (list, mut text, mut ends) = (PyList::empty(py), String::new(), Vec::new());
-    while count > 0 {
-        let wanted = count.min(CHUNK);
-        released(py, || {
-            while let Some(string) = if ends.len() < wanted { next(&mut source)? } else { None } {
-                text.push_str(string);
-                ends.push(text.len());
-            }
-            Ok(())
-        })?;
-        count = if ends.len() < wanted { 0 } else { count - wanted };
-        ends.drain(..)
-            .try_fold(0, |start, end| list.append(PyString::new(py, &text[start..end])).map(|()| end))?;
-        text.clear();
-        py.check_signals()?;
-    }
-    Ok(list)
 }
 
 /// Integers of any size cross as bytes.
@@ -96,23 +92,38 @@ impl Language {
         let inner = released(py, || {
             limitgen::Language::parse(pattern, Syntax { search, unicode }, &limits.budget())
         })?;
-        Ok(Self::wrap(inner, &limits))
+        let recipe = ("pattern", pattern, search, unicode, Limits(limits.clone()));
+        Ok(Self::wrap(inner, &limits, recipe.into_pyobject(py)?))
     }
 
-    fn __and__(&self, other: &Self) -> Self {
-        Self::wrap(&self.inner & &other.inner, &self.limits)
+    fn __and__(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combined(py, "&", other, &self.inner & &other.inner)
     }
 
-    fn __or__(&self, other: &Self) -> Self {
-        Self::wrap(&self.inner | &other.inner, &self.limits)
+    fn __or__(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combined(py, "|", other, &self.inner | &other.inner)
     }
 
-    fn __sub__(&self, other: &Self) -> Self {
-        Self::wrap(&self.inner - &other.inner, &self.limits)
+    fn __sub__(&self, py: Python, other: &Self) -> PyResult<Self> {
+        self.combined(py, "-", other, &self.inner - &other.inner)
     }
 
-    fn __invert__(&self) -> Self {
-        Self::wrap(!&self.inner, &self.limits)
+    fn __invert__(&self, py: Python) -> PyResult<Self> {
+        Ok(Self::wrap(!&self.inner, &self.limits, ("~", &self.recipe).into_pyobject(py)?))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let recipes = py.import("limitgen._recipes")?;
+        (recipes.getattr("rebuild")?, (recipes.call_method1("flatten", (&self.recipe,))?,)).into_pyobject(py)
+    }
+
+    /// A language never changes, so it is its own copy.
+    fn __copy__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<PyAny>) -> Py<Self> {
+        this
     }
 
     fn __richcmp__(&self, py: Python, other: &Self, operator: CompareOp) -> PyResult<bool> {
@@ -134,22 +145,28 @@ impl Language {
         self.ask(py, |own, budget| Ok(!own.is_empty(budget)?))
     }
 
-    fn __contains__(&self, py: Python, string: &str) -> PyResult<bool> {
-        let contains = || self.inner.contains(string, &self.limits.budget());
-        if string.len() <= SHORT { contains().map_err(raise) } else { released(py, contains) }
+    fn __contains__(&self, string: &Bound<PyString>) -> PyResult<bool> {
+        let Text::Sound(text) = Text::of(string)? else { return Ok(false) };
+        let brief = limitgen::Limits { steps: self.limits.steps.min(STEPS_WITH_GIL), ..self.limits.clone() };
+        match self.inner.contains(text, &brief.budget()) {
+            Err(error) if error.is_limit() => self.ask(string.py(), |own, budget| own.contains(text, budget)),
+            verdict => verdict.map_err(raise),
+        }
     }
 
     fn __iter__(&self, py: Python) -> PyResult<StringIterator> {
-        released(py, || self.inner.strings(&self.limits)).map(|strings| StringIterator(Mutex::new(strings)))
+        released(py, || self.inner.strings(&self.limits)).map(StringIterator::new)
     }
 
     /// A negative rank counts from the end of a finite language.
     fn __getitem__(&self, rank: &Bound<PyInt>) -> PyResult<String> {
         let rank = if rank.lt(0)? { rank.add(self.size(rank.py())?)? } else { rank.clone().into_any() };
-        let place = (rank.is_instance_of::<PyInt>() && rank.ge(0)?).then(|| to_big(&rank)).transpose()?;
-        let string =
-            place.map(|place| self.ask(rank.py(), |own, budget| own.unrank(&place, budget))).transpose()?;
-        string.flatten().ok_or_else(|| PyIndexError::new_err("the language has no string of this rank"))
+        let mut string = None;
+        if rank.is_instance_of::<PyInt>() && rank.ge(0)? {
+            let place = to_big(&rank)?;
+            string = self.ask(rank.py(), |own, budget| own.unrank(&place, budget))?;
+        }
+        string.ok_or_else(|| PyIndexError::new_err("the language has no string of this rank"))
     }
 
     fn __repr__(&self) -> String {
@@ -215,7 +232,13 @@ impl Language {
                 .map(|built| self.matcher.get_or_init(|| built))?,
         };
         let mut verdicts = Vec::new();
-        in_chunks(strings, |chunk| matcher.matches_each(chunk).map(|more| verdicts.extend(more)))?;
+        in_chunks(strings, |chunk| {
+            let found = matcher.matches_each(chunk)?;
+            verdicts.extend(
+                chunk.iter().zip(found).map(|(text, verdict)| verdict && matches!(text, Text::Sound(_))),
+            );
+            Ok(())
+        })?;
         Ok(verdicts)
     }
 
@@ -227,21 +250,5 @@ impl Language {
     /// The minimal DFA, for Graphviz.
     fn to_dot(&self, py: Python) -> PyResult<String> {
         self.ask(py, limitgen::Language::to_dot)
-    }
-}
-
-#[pyclass(frozen, module = "limitgen")]
-struct StringIterator(Mutex<Strings>);
-
-#[pymethods]
-impl StringIterator {
-    fn __iter__(this: Py<Self>) -> Py<Self> {
-        this
-    }
-
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
-        let mut strings =
-            pyo3::sync::MutexExt::lock_py_attached(&self.0, py).unwrap_or_else(PoisonError::into_inner);
-        Ok(strings.next_str().map_err(raise)?.map(|string| PyString::new(py, string)))
     }
 }

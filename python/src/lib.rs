@@ -4,6 +4,8 @@ mod bridge;
 mod family;
 mod jobs;
 mod language;
+mod strings;
+mod walk;
 
 use pyo3::prelude::*;
 

@@ -4,7 +4,7 @@ use bit_set::BitSet;
 
 use crate::error::Result;
 use crate::language::{Language, Size, shortlex_order};
-use crate::limits::Budget;
+use crate::limits::{Budget, Weigh};
 
 pub(super) struct Atom {
     /// The positions of the languages that hold it.
@@ -20,31 +20,36 @@ pub(super) fn atoms<'a>(
     budget: &Budget,
 ) -> Result<Vec<Atom>> {
     let mut parts = vec![(BitSet::new(), whole.minimal(budget)?)];
-    let mut bytes = 0;
+    let mut alive = budget.reservation();
     for (position, language) in languages.into_iter().enumerate() {
         for part in 0..parts.len() {
             let (signature, strings) = parts[part].clone();
+            budget.spend(4 + position / 256)?;
             if strings.is_subset(language, budget)? {
                 parts[part].0.insert(position);
             } else if !(&strings & language).is_empty(budget)? {
+                let inside = (&strings & language).minimal(budget)?;
+                let outside = (&strings - language).minimal(budget)?;
+                alive
+                    .add((inside.bytes() + outside.bytes() + position / 4).saturating_sub(strings.bytes()))?;
                 parts[part].0.insert(position);
-                parts[part].1 = (&strings & language).minimal(budget)?;
-                parts.push((signature, (&strings - language).minimal(budget)?));
-                bytes += parts[part].1.bytes() + parts[parts.len() - 1].1.bytes();
-                budget.hold(bytes)?;
+                parts[part].1 = inside;
+                parts.push((signature, outside));
             }
         }
     }
     let mut atoms = Vec::new();
     for (signature, strings) in parts {
-        let least = strings.least(budget)?.map(str::to_owned);
-        atoms.extend(least.map(|least| Atom { signature, strings, least }));
+        if let Some(least) = strings.least(budget)?.map(str::to_owned) {
+            atoms.push(Atom { signature, strings, least });
+        }
     }
     atoms.sort_by(|a, b| shortlex_order(&a.least, &b.least));
     Ok(atoms)
 }
 
-/// All atoms of some languages with their sizes, from which the size of any core follows.
+/// All atoms of some languages with their sizes. The size of any *core*, the intersection of some of
+/// the languages, follows from them.
 pub(super) struct Atoms {
     pub atoms: Vec<Atom>,
     pub sizes: Vec<Size>,

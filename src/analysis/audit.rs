@@ -3,17 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::RoughSize;
-use super::ration::{one_of_many, ration};
-use crate::error::{Result, unless_limit};
+use crate::error::{LimitReached, Result};
 use crate::family::{Family, Member};
-use crate::language::{Language, Size};
-use crate::limits::{Budget, Limits};
-
-/// One pair may take one part in this many of the steps.
-const PAIR_SHARE: u64 = 200;
+use crate::language::Language;
+use crate::limits::allowance::{AUDIT, AUDIT_ONE_PAIR};
+use crate::limits::{Account, Budget, Limits, Weigh, ask_in_parallel, fair_share};
 
 /// A rule that is dead, or may be.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -26,6 +21,9 @@ pub struct Rule {
     /// What is wrong with it.
     #[serde(flatten)]
     pub finding: Finding,
+    /// Why the finding is unknown.
+    #[serde(skip)]
+    pub limits_reached: Vec<LimitReached>,
 }
 
 /// Why a rule can never be the first to match.
@@ -55,41 +53,45 @@ pub enum Finding {
 /// assert_eq!((dead[0].index, &dead[0].finding), (3, &Finding::Shadowed { by: vec![1, 2] }));
 /// # Ok::<(), limitgen::Error>(())
 /// ```
+///
+/// # Errors
+/// [`Unsupported`](crate::ErrorKind::Unsupported) unless the family is a finite list, or a limit if its
+/// languages do not fit in memory together.
 pub fn audit(family: &Family, limits: &Limits, progress: &(dyn Fn() + Sync)) -> Result<Vec<Rule>> {
-    let members = family.members(family.list_for("audit")?).collect::<Result<Vec<_>>>()?;
+    let (members, account) = family.hold(family.list_length_for("audit")?, limits)?;
     let places: Vec<_> = (0..members.len()).map(|place| (place, AtomicBool::new(false))).collect();
-    let examine = |(place, counted): &(usize, AtomicBool), budget: &Budget| {
-        // A cold copy frees its automata, which would add up over a long list.
-        let finding = examine(&members[*place].language.cold(), &members[..*place], budget);
-        if !counted.swap(true, Ordering::Relaxed) {
+    let answers = fair_share(&places, &account, AUDIT, |(place, was_counted), budget| {
+        let finding = examine(&members[*place].language, &members[..*place], budget);
+        if !was_counted.swap(true, Ordering::Relaxed) {
             progress();
         }
         finding
-    };
-    let findings = ration(&places, limits, examine, |_| true)?
-        .into_iter()
-        .map(|found| found.unwrap_or(Some(Finding::Unknown)));
-    let rule = |(member, finding): (&Member, Option<_>)| {
-        Some(Rule { index: member.index, name: member.name.clone(), finding: finding? })
-    };
-    Ok(members.iter().zip(findings).filter_map(rule).collect())
+    })?;
+    let mut rules = Vec::new();
+    for (member, answer) in members.into_iter().zip(answers) {
+        if let Some(finding) = answer.value.unwrap_or(Some(Finding::Unknown)) {
+            rules.push(Rule {
+                index: member.index,
+                name: member.name,
+                finding,
+                limits_reached: answer.shortfalls,
+            });
+        }
+    }
+    Ok(rules)
 }
 
-/// A string of the rule that no earlier one matches clears it. Otherwise an earlier rule that
-/// matches is subtracted, and the search goes on in what is left.
+/// A string of the rule that no earlier rule matches shows that it is alive, and then there is no
+/// finding. If an earlier rule matches the string, that rule is subtracted and the search goes on.
 fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Option<Finding>> {
     let without = |by: &[&Member]| rule - &Language::any(by.iter().map(|member| member.language.clone()));
     let (mut by, mut rest) = (Vec::<&Member>::new(), rule.clone());
-    'search: while let Some(witness) = rest.witness(budget)? {
-        for member in earlier {
-            if member.language.contains(witness, budget)? {
-                by.push(member);
-                rest = without(&by);
-                continue 'search;
-            }
-        }
-        return Ok(None);
+    while let Some(witness) = rest.witness(budget)? {
+        let Some(member) = first_match(earlier, witness, budget)? else { return Ok(None) };
+        by.push(member);
+        rest = without(&by);
     }
+    // Drop the rules that the others make needless.
     for spare in (0..by.len()).rev() {
         let member = by.remove(spare);
         if !without(&by).is_empty(budget)? {
@@ -99,6 +101,15 @@ fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Optio
     let mut by: Vec<usize> = by.iter().map(|member| member.index).collect();
     by.sort_unstable();
     Ok(Some(if by.is_empty() { Finding::Empty } else { Finding::Shadowed { by } }))
+}
+
+fn first_match<'a>(rules: &'a [Member], string: &str, budget: &Budget) -> Result<Option<&'a Member>> {
+    for rule in rules {
+        if rule.language.contains(string, budget)? {
+            return Ok(Some(rule));
+        }
+    }
+    Ok(None)
 }
 
 /// How two languages of a list lie to each other. `None` is for a question that ran out of budget.
@@ -115,10 +126,16 @@ pub struct Pair {
     pub i_in_j: Option<bool>,
     /// Whether the later lies inside the earlier.
     pub j_in_i: Option<bool>,
+    /// Why an answer is missing.
+    #[serde(skip)]
+    pub limits_reached: Vec<LimitReached>,
 }
 
 /// Every pair i < j of a finite list, in order. `render` gets the pairs of one `i`, on any thread,
 /// and `deliver` gets its results in order.
+///
+/// # Errors
+/// Those of [`audit`], and those of `deliver`.
 pub fn audit_pairs<T: Send, E: From<crate::Error>>(
     family: &Family,
     limits: &Limits,
@@ -126,50 +143,63 @@ pub fn audit_pairs<T: Send, E: From<crate::Error>>(
     mut deliver: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     const ROWS_AT_ONCE: usize = 64;
-    let members = family.members(family.list_for("audit")?).collect::<Result<Vec<_>>>()?;
-    let each = one_of_many(limits, limits.steps / PAIR_SHARE);
-    build_together(&members, &each, limits)?;
-    let row = |place: usize| -> Result<T> {
-        let budget = each.budget();
-        Ok(render(
-            members[place + 1..]
-                .iter()
-                .map(|later| pair(&members[place], later, &budget))
-                .collect::<Result<_>>()?,
-        ))
+    let (members, account) = family.hold(family.list_length_for("audit")?, limits)?;
+    let steps = AUDIT_ONE_PAIR.steps.of(limits.steps, limits.steps);
+    let (members, account) = pin_all(&members, &account, steps)?;
+    let places: Vec<usize> = (0..members.len()).collect();
+    let row = |&place: &usize, budget: &mut Budget| {
+        let pairs = members[place + 1..].iter().map(|later| pair(&members[place], later, budget));
+        Ok(render(pairs.collect::<Result<_>>()?))
     };
-    for first in (0..members.len()).step_by(ROWS_AT_ONCE) {
-        let rows = (first..members.len().min(first + ROWS_AT_ONCE)).into_par_iter().with_max_len(1).map(row);
-        rows.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(&mut deliver)?;
+    for batch in places.chunks(ROWS_AT_ONCE) {
+        for rendered in ask_in_parallel(batch, &account, steps, row) {
+            deliver(rendered?)?;
+        }
     }
     Ok(())
 }
 
-/// Every automaton and its complement are needed again and again, so all are kept, and must fit in
-/// memory together.
-fn build_together(members: &[Member], each: &Limits, together: &Limits) -> Result<()> {
-    let held = AtomicUsize::new(0);
-    members.par_iter().try_for_each(|member| {
-        let bytes =
-            unless_limit(member.language.automaton(&each.budget()))?.map_or(0, |built| 2 * built.bytes());
-        let total = bytes + held.fetch_add(bytes, Ordering::Relaxed);
-        together.budget().hold(total).map_err(|error| error.about("the languages together"))
-    })
+/// Every automaton is needed for every row, so all are built once and must fit in memory together.
+fn pin_all(members: &[Member], account: &Account, steps: u64) -> Result<(Vec<Member>, Account)> {
+    let total_bytes = AtomicUsize::new(0);
+    let memory_left = || {
+        account
+            .less(total_bytes.load(Ordering::Relaxed))
+            .map_err(|error| error.about("the languages together"))
+    };
+    let pinned = ask_in_parallel(members, account, steps, |member, budget| {
+        memory_left()?;
+        // One that is too costly fails again, and is reported, in each of its pairs.
+        let pinned = budget.unless_limit(AUDIT_ONE_PAIR.purpose, member.language.pinned(budget))?;
+        let language = pinned.unwrap_or_else(|| member.language.clone());
+        if language.identity() != member.language.identity() {
+            total_bytes.fetch_add(language.bytes(), Ordering::Relaxed);
+        }
+        Ok(Member { language, ..member.clone() })
+    });
+    Ok((pinned.into_iter().collect::<Result<_>>()?, memory_left()?))
 }
 
-fn pair(first: &Member, second: &Member, budget: &Budget) -> Result<Pair> {
-    budget.renew();
-    let common = RoughSize::of_all(&[&first.language, &second.language], budget)?;
-    let inside = |inner: &Language, outer: &Language| {
-        budget.renew();
-        let disjoint = matches!(&common, RoughSize::Exact(Size::Finite(count)) if count.bits() == 0);
-        unless_limit(if disjoint {
+fn pair(first: &Member, second: &Member, budget: &mut Budget) -> Result<Pair> {
+    budget.next_question();
+    let common = RoughSize::of(&[&first.language, &second.language], AUDIT_ONE_PAIR.purpose, budget)?;
+    let mut is_inside = |inner: &Language, outer: &Language| {
+        budget.next_question();
+        let verdict = if common.is_zero() {
             inner.witness(budget).map(|witness| witness.is_none())
         } else {
             inner.is_subset(outer, budget)
-        })
+        };
+        budget.unless_limit(AUDIT_ONE_PAIR.purpose, verdict)
     };
-    let (i_in_j, j_in_i) =
-        (inside(&first.language, &second.language)?, inside(&second.language, &first.language)?);
-    Ok(Pair { i: first.index, j: second.index, common, i_in_j, j_in_i })
+    let i_in_j = is_inside(&first.language, &second.language)?;
+    let j_in_i = is_inside(&second.language, &first.language)?;
+    Ok(Pair {
+        i: first.index,
+        j: second.index,
+        common,
+        i_in_j,
+        j_in_i,
+        limits_reached: budget.take_shortfalls(),
+    })
 }

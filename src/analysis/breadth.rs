@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use rand::SeedableRng;
 
-use crate::automaton::{Automaton, CharSet, START, State};
+use crate::automaton::{Automaton, CharSet, START, State, character};
 use crate::error::Result;
-use crate::language::{Language, Paths, Random, Sampling, StringSet};
-use crate::limits::Limits;
+use crate::language::{ByteTable, Language, Paths, Random, Sampling, StringSet};
+use crate::limits::{Budget, Weigh};
 
 const UNREACHED_SHOWN: usize = 5;
-/// A state has a slot for each ASCII character. Each of its edges has one for all other characters.
 const ASCII: usize = 128;
+/// What the three counts and the list of transitions take for one slot.
+const BYTES_PER_SLOT: usize = 48;
 
 /// How the valid outputs spread over the transitions of the target's minimal DFA, beside uniform
 /// samples of the same number and lengths.
@@ -36,31 +37,45 @@ pub struct Breadth {
     pub unreached: Vec<String>,
 }
 
-/// A number for each transition.
+/// How often each transition is taken. Each state has a *slot* for each ASCII character, and after
+/// those each edge has one slot for all its other characters.
 struct Usage<'a> {
     dfa: &'a Automaton,
-    /// For each state and ASCII character, the next state.
-    next: &'a [State],
+    table: &'a ByteTable,
     times: Vec<f64>,
 }
 
-impl Usage<'_> {
-    fn wide_slot(&self, state: State, c: char) -> (usize, State) {
-        let mut edges = self.dfa.edge_numbers(state).zip(self.dfa.transitions(state));
-        edges
-            .find(|(_, (label, _))| label.contains(c))
-            .map_or((0, START), |(edge, (_, target))| (self.next.len() + edge, target))
+/// The slot of a transition that exists, and its target.
+#[inline]
+fn follow(dfa: &Automaton, table: &ByteTable, state: State, c: char) -> (usize, State) {
+    if c.is_ascii() {
+        return (state as usize * ASCII + c as usize, table.step(state, c as u8));
+    }
+    let mut edges = dfa.edge_numbers(state).zip(dfa.transitions(state));
+    let edge = edges.find(|(_, (label, _))| label.contains(c));
+    edge.map_or((0, START), |(edge, (_, target))| (dfa.len() * ASCII + edge, target))
+}
+
+impl<'a> Usage<'a> {
+    fn new(dfa: &'a Automaton, table: &'a ByteTable) -> Self {
+        Self { dfa, table, times: vec![0.0; dfa.len() * ASCII + dfa.size()] }
     }
 
     #[inline]
     fn add(&mut self, string: &str, times: f64) {
         let mut state = START;
         for c in string.chars() {
-            let ascii = state as usize * ASCII + c as usize;
-            let slot;
-            (slot, state) = if c.is_ascii() { (ascii, self.next[ascii]) } else { self.wide_slot(state, c) };
+            let (slot, next) = follow(self.dfa, self.table, state, c);
             self.times[slot] += times;
+            state = next;
         }
+    }
+
+    /// Spreads `times` evenly over the transitions of an inclusive range of ordinals.
+    fn add_range(&mut self, state: State, (low, high): (u32, u32), times: f64) {
+        let (first, _) = follow(self.dfa, self.table, state, character(low));
+        let count = if (low as usize) < ASCII { (high - low + 1) as usize } else { 1 };
+        self.times[first..first + count].iter_mut().for_each(|slot| *slot += times / count as f64);
     }
 
     fn used(&self) -> usize {
@@ -79,50 +94,38 @@ pub(super) fn breadth(
     outputs: &StringSet,
     counts: &[u64],
     sampling: Sampling,
-    limits: &Limits,
+    budget: &Budget,
 ) -> Result<Breadth> {
-    let budget = limits.budget();
     let written: CharSet = outputs.iter().flat_map(str::chars).collect();
     let characters = if sampling.any_characters { CharSet::ANY } else { target.readable().or(&written) };
-    let cut = target & &Language::star(characters);
-    let dfa = cut.dfa(&budget)?;
-    budget.hold(dfa.len() * ASCII * 48)?;
-    let (mut next, mut transitions) = (vec![START; dfa.len() * ASCII], Vec::new());
-    for state in dfa.states() {
-        for (edge, (label, target)) in dfa.edge_numbers(state).zip(dfa.transitions(state)) {
-            for c in label.chars() {
-                let slot = if c.is_ascii() { state as usize * ASCII + c as usize } else { next.len() + edge };
-                transitions.push((slot, state, c));
-                let Some(entry) = next.get_mut(slot) else { break };
-                *entry = target;
-            }
-        }
-    }
-    let [mut actual, mut uniform, mut expected] =
-        [(); 3].map(|()| Usage { dfa, next: &next, times: vec![0.0; next.len() + dfa.size()] });
+    let dfa = &(target & &Language::star(characters)).dfa(budget)?;
+    let mut alive = budget.reservation();
+    alive.add(dfa.len() * ASCII * BYTES_PER_SLOT)?;
+    let table = &ByteTable::new(dfa.clone(), budget)?;
+    alive.add(table.bytes())?;
+
+    let mut actual = Usage::new(dfa, table);
     let mut lengths = BTreeMap::new();
     for (output, &count) in outputs.iter().zip(counts) {
         actual.add(output, count as f64);
         *lengths.entry(output.chars().count()).or_default() += count;
     }
     let mut paths = Paths::new(dfa.clone());
-    paths.expect(&lengths, &budget, |state, (low, high), mean| {
-        if low as usize >= ASCII {
-            let (slot, _) = expected.wide_slot(state, crate::automaton::character(low));
-            expected.times[slot] += mean;
-        } else {
-            let slots = &mut expected.times[state as usize * ASCII..][low as usize..=high as usize];
-            slots.iter_mut().for_each(|times| *times += mean / f64::from(high - low + 1));
-        }
-    })?;
+    let mut expected = Usage::new(dfa, table);
+    paths.expected_use(&lengths, budget, |state, range, mean| expected.add_range(state, range, mean))?;
+    let mut uniform = Usage::new(dfa, table);
     let mut random = Random::seed_from_u64(sampling.seed);
+    // There are as many samples as outputs, so each batch is a question of its own.
+    let mut batch = budget.account().budget();
     for (&length, &count) in &lengths {
         let mut left = count as usize;
         while left > 0 {
-            budget.renew();
-            left -= paths.draw(length, left, &mut random, &budget, |sample| uniform.add(sample, 1.0))?;
+            batch.next_question();
+            left -= paths.draw(length, left, &mut random, &batch, |sample| uniform.add(sample, 1.0))?;
         }
     }
+
+    let transitions = transitions(dfa, table);
     let share = |usage: &Usage| {
         if transitions.is_empty() { 1.0 } else { usage.used() as f64 / transitions.len() as f64 }
     };
@@ -140,6 +143,20 @@ pub(super) fn breadth(
         uniform_distance: uniform.distance(&expected),
         unreached: unreached.iter().map(str::to_owned).collect(),
     })
+}
+
+/// Each transition's slot, its state, and one of its characters.
+fn transitions(dfa: &Automaton, table: &ByteTable) -> Vec<(usize, State, char)> {
+    let mut transitions = Vec::new();
+    for state in dfa.states() {
+        for c in dfa
+            .transitions(state)
+            .flat_map(|(label, _)| label.chars().take(label.ascii_mask().count_ones() as usize + 1))
+        {
+            transitions.push((follow(dfa, table, state, c).0, state, c));
+        }
+    }
+    transitions
 }
 
 /// A shortest string that reads `c` in `state`. States are numbered breadth-first, so a state's

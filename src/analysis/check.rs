@@ -1,15 +1,17 @@
 //! Do the theory's assumptions hold on a family, and how many examples will it need?
 
-use super::bounds::Bounds;
+use std::sync::{Mutex, PoisonError};
+
+use super::bounds::{self, Bounds};
+use super::checker::Checker;
 use super::learnability::decide;
-use super::ration::ration;
 use super::tell_tale::{self, TellTale, is_below};
 use super::{LanguageReport, Learnability, Oracles, Quantity, Report, RoughSize, Verdict};
-use crate::automatic::{CONDITIONS, Condition};
-use crate::error::{Result, unless_limit};
+use crate::error::Result;
+use crate::family::automatic::{CONDITIONS, Condition};
 use crate::family::{Family, Member};
 use crate::language::{Language, Size};
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, Weigh, allowance};
 
 /// How many languages of an infinite family are listed.
 const LISTED: usize = 20;
@@ -25,60 +27,68 @@ const LISTED: usize = 20;
 /// assert_eq!(report.learnability.identifiable, Verdict::No);
 /// # Ok::<(), limitgen::Error>(())
 /// ```
+///
+/// # Errors
+/// The error of building a language, or a limit if the languages do not fit in memory together.
 pub fn check(family: &Family, noise: usize, limits: &Limits) -> Result<Report> {
     let length = family.len()?;
-    let mut members = family.members(length.unwrap_or(LISTED)).collect::<Result<Vec<_>>>()?;
-    let mut report = describe(&mut members, noise, &limits.share(8))?;
-    report.infinite = length.is_none();
-    let infinite: Vec<Member> = members
-        .iter()
-        .zip(&report.languages)
-        .filter(|(_, row)| row.m.is_some())
-        .map(|(member, _)| member.clone())
-        .collect();
-    let (bounds, learnt) =
-        Bounds::find(&infinite, noise, limits, || learn(family, &members, &mut report, limits))?;
+    let (mut members, account) = family.hold(length.unwrap_or(LISTED), limits)?;
+    // The rest of the check runs beside the DFAs, the searches and the lists of sub-languages that it keeps.
+    let kept_bytes = account.bytes_for(allowance::KEPT_RESULTS);
+    let room_each = kept_bytes / (3 * members.len().max(1));
+    let shortfalls = Mutex::default();
+    let checker = Checker { account: account.less(kept_bytes)?, shortfalls: &shortfalls };
+    let mut report = Report {
+        languages: describe(&mut members, room_each, &checker)?,
+        infinite: length.is_none(),
+        closure_dimension: Quantity::default(),
+        feedback_dimension: Quantity::default(),
+        noisy_dimension: Quantity::default(),
+        noise,
+        learnability: Learnability::all(Verdict::Unknown, None),
+        oracles: Oracles { membership: Verdict::Yes, inclusion: Verdict::Yes, intersection: Verdict::Yes },
+        limits_reached: Vec::new(),
+    };
+    let is_infinite = |(member, row): (&Member, &LanguageReport)| row.m.is_some().then(|| member.clone());
+    let infinite: Vec<Member> = members.iter().zip(&report.languages).filter_map(is_infinite).collect();
+    let cores = bounds::largest_cores(&infinite, room_each, &checker)?;
+
+    // The dimensions and the order each take one thread, so they run in parallel with the rest.
+    let checker = Checker { account: checker.account.one_of(3), ..checker };
+    let (dimensions, (ordered, learnt)) = rayon::join(
+        || bounds::dimensions(&infinite, noise, &checker),
+        || {
+            rayon::join(
+                || bounds::pareto_scores(&infinite, cores, &checker),
+                || learn(family, &members, room_each, &mut report, &checker),
+            )
+        },
+    );
     learnt?;
-    bounds.write(&infinite, &mut report);
+    let ((cores, pareto), (feedback, noisy)) = (ordered?, dimensions?);
+    Bounds { cores, pareto, feedback, noisy }.write(&mut report);
+    report.limits_reached = shortfalls.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(report)
 }
 
-/// Containment, the verdicts and the tell-tales.
-fn learn(family: &Family, members: &[Member], report: &mut Report, limits: &Limits) -> Result<()> {
-    let all_known = containment(members, report, &limits.share(8))?;
-    let whole;
-    (report.learnability, whole) = decide(family, &limits.share(3))?;
-    match whole {
-        Some(whole) => {
-            let find = |row: usize, condition, budget: &Budget| {
-                whole.tell_tale(family, members[row].index, condition, budget)
-            };
-            write_tell_tales(report, &limits.share(6), find, |_| true)
-        }
-        None if report.infinite => Ok(()),
-        None => tell_tales(members, &all_known, report, &limits.share(8)),
-    }
-}
-
-/// Sizes and automata. Languages are replaced by their minimal DFAs where those are found.
-fn describe(members: &mut [Member], noise: usize, limits: &Limits) -> Result<Report> {
-    let facts = |member: &Member, budget: &Budget| {
+/// Sizes and automata. A language is replaced by its minimal DFA, if that is found and fits in `room`.
+fn describe(members: &mut [Member], room: usize, checker: &Checker) -> Result<Vec<LanguageReport>> {
+    let found = checker.ask_each(members, allowance::CHECK_SIZES, |member, budget| {
         let nfa_states = member.language.nfa(budget)?.len();
-        let minimal =
-            unless_limit(budget.attempt(budget.remaining() / 2, || member.language.minimal(budget)))?
-                .flatten();
+        let minimal = budget.within(allowance::CHECK_ONE_DFA, || member.language.minimal(budget))?;
         let dfa_states =
-            minimal.as_ref().map(|minimal| minimal.nfa(budget).map(|dfa| dfa.useful_states())).transpose()?;
-        let language = minimal.unwrap_or_else(|| member.language.clone());
-        Ok((RoughSize::of(&language, budget)?, Some(nfa_states), dfa_states, language))
-    };
-    let found =
-        ration(members, limits, facts, |(size, _, dfa_states, _)| size.is_exact() && dfa_states.is_some())?;
-    let row = |(member, found): (&mut Member, Option<_>)| {
-        let (size, nfa_states, dfa_states, language) =
-            found.unwrap_or_else(|| (RoughSize::Unknown, None, None, member.language.clone()));
-        member.language = language;
-        LanguageReport {
+            minimal.as_ref().map(|dfa| dfa.nfa(budget).map(|dfa| dfa.useful_states())).transpose()?;
+        let language = minimal.as_ref().unwrap_or(&member.language);
+        let size = RoughSize::of(&[language], allowance::CHECK_SIZES.purpose, budget)?;
+        Ok((size, Some(nfa_states), dfa_states, minimal.filter(|dfa| dfa.bytes() <= room)))
+    })?;
+    let mut rows = Vec::new();
+    for (member, found) in members.iter_mut().zip(found) {
+        let (size, nfa_states, dfa_states, minimal) = found.unwrap_or((RoughSize::Unknown, None, None, None));
+        if let Some(minimal) = minimal {
+            member.language = minimal;
+        }
+        rows.push(LanguageReport {
             index: member.index,
             name: member.name.clone(),
             m: (size == RoughSize::Exact(Size::Infinite)).then(Quantity::default),
@@ -94,87 +104,115 @@ fn describe(members: &mut [Member], noise: usize, limits: &Limits) -> Result<Rep
             tell_tale_smallest: false,
             weak_tell_tale: None,
             weak_tell_tale_smallest: false,
-        }
-    };
-    Ok(Report {
-        languages: members.iter_mut().zip(found).map(row).collect(),
-        infinite: false,
-        closure_dimension: Quantity::default(),
-        feedback_dimension: Quantity::default(),
-        noisy_dimension: Quantity::default(),
-        noise,
-        learnability: Learnability::all(Verdict::Unknown, None),
-        oracles: Oracles { membership: Verdict::Yes, inclusion: Verdict::Yes, intersection: Verdict::Yes },
-    })
+        });
+    }
+    Ok(rows)
 }
 
-/// Fills in duplicates and sub-languages, and says for each language whether all of them are known.
-fn containment(members: &[Member], report: &mut Report, limits: &Limits) -> Result<Vec<bool>> {
-    let relatives = |upper: &Member, budget: &Budget| {
-        let (mut duplicate, mut contains, mut complete) = (None, Vec::new(), true);
+/// Sub-languages, the verdicts and the tell-tales.
+fn learn(
+    family: &Family,
+    members: &[Member],
+    room: usize,
+    report: &mut Report,
+    checker: &Checker,
+) -> Result<()> {
+    let found = checker.ask_each(members, allowance::CHECK_INCLUSIONS, |upper, budget| {
+        Relatives::of(upper, members, room, budget)
+    })?;
+    let relatives: Vec<Relatives> = found.into_iter().map(Option::unwrap_or_default).collect();
+    let (learnability, whole) = decide(family, checker)?;
+    report.learnability = learnability;
+    if let Some(whole) = whole {
+        write_tell_tales(report, checker, |row, condition, budget| {
+            whole.tell_tale(family, members[row].index, condition, budget)
+        })?;
+    } else if !report.infinite {
+        write_tell_tales(report, checker, |row, condition, budget| {
+            relatives[row].tell_tale(&members[row], members, condition, budget)
+        })?;
+    }
+    for (row, relatives) in report.languages.iter_mut().zip(relatives) {
+        if !relatives.all_known {
+            report.oracles.inclusion = Verdict::Unknown;
+        }
+        (row.duplicate_of, row.contains) = (relatives.duplicate_of, relatives.contains);
+    }
+    Ok(())
+}
+
+/// The listed languages that lie inside one language.
+#[derive(Default)]
+struct Relatives {
+    duplicate_of: Option<usize>,
+    contains: Vec<usize>,
+    all_known: bool,
+}
+
+impl Relatives {
+    fn of(upper: &Member, members: &[Member], room: usize, budget: &Budget) -> Result<Self> {
+        let mut relatives = Self { all_known: true, ..Self::default() };
         for lower in members.iter().filter(|lower| lower.index != upper.index) {
-            let relation = || {
-                Ok(if lower.language.is_subset(&upper.language, budget)? {
-                    Some(upper.language.is_subset(&lower.language, budget)?)
-                } else {
-                    None
-                })
-            };
-            match unless_limit(budget.attempt(budget.remaining() / 4, relation))?.flatten() {
-                Some(Some(true)) => {
-                    duplicate = duplicate.or(Some(lower.index)).filter(|&first| first < upper.index)
+            let compared = budget
+                .within(allowance::CHECK_ONE_INCLUSION, || relatives.add(lower, upper, room, budget))?;
+            if compared.is_none() {
+                relatives.all_known = false;
+                if budget.unless_limit(allowance::CHECK_INCLUSIONS.purpose, budget.spend(100))?.is_none() {
+                    break;
                 }
-                Some(Some(false)) => contains.push(lower.index),
-                Some(None) => {}
-                None => complete = false,
             }
         }
-        Ok((duplicate, contains, complete))
-    };
-    let mut all_known = Vec::new();
-    for (row, found) in report.languages.iter_mut().zip(ration(members, limits, relatives, |found| found.2)?)
-    {
-        let complete;
-        (row.duplicate_of, row.contains, complete) = found.unwrap_or_default();
-        all_known.push(complete);
+        Ok(relatives)
     }
-    if all_known.contains(&false) {
-        report.oracles.inclusion = Verdict::Unknown;
-    }
-    Ok(all_known)
-}
 
-fn tell_tales(members: &[Member], all_known: &[bool], report: &mut Report, limits: &Limits) -> Result<()> {
-    let language = |index: &usize| &members[members.partition_point(|member| member.index < *index)].language;
-    let rows = report.languages.clone();
-    let find = |row: usize, condition, budget: &Budget| {
-        let upper = &members[row].language;
-        let mut below: Vec<&Language> = Vec::new();
-        for lower in rows[row].contains.iter().map(language) {
-            below.extend(
-                (condition == Condition::Angluin || is_below(lower, upper, condition, budget)?)
-                    .then_some(lower),
-            );
+    fn add(&mut self, lower: &Member, upper: &Member, room: usize, budget: &Budget) -> Result<()> {
+        if !lower.language.is_subset(&upper.language, budget)? {
+            return Ok(());
         }
-        all_known[row].then(|| tell_tale::smallest(upper, &below, budget)).transpose()
-    };
-    write_tell_tales(report, limits, find, |found| found.smallest)
+        if !upper.language.is_subset(&lower.language, budget)? {
+            if size_of_val(self.contains.as_slice()) > room {
+                return Err(budget.account().out_of_memory());
+            }
+            self.contains.push(lower.index);
+        } else if lower.index < upper.index {
+            self.duplicate_of.get_or_insert(lower.index);
+        }
+        Ok(())
+    }
+
+    fn tell_tale(
+        &self,
+        upper: &Member,
+        members: &[Member],
+        condition: Condition,
+        budget: &Budget,
+    ) -> Result<Option<TellTale>> {
+        if !self.all_known {
+            return Ok(None);
+        }
+        let mut below: Vec<&Language> = Vec::new();
+        for &index in &self.contains {
+            let lower = &members[members.partition_point(|member| member.index < index)].language;
+            if condition == Condition::Angluin || is_below(lower, &upper.language, condition, budget)? {
+                below.push(lower);
+            }
+        }
+        tell_tale::smallest(&upper.language, &below, budget).map(Some)
+    }
 }
 
+/// `find` gets the number of a row of the report.
 fn write_tell_tales(
     report: &mut Report,
-    limits: &Limits,
+    checker: &Checker,
     find: impl Fn(usize, Condition, &Budget) -> Result<Option<TellTale>> + Sync,
-    settled: impl Fn(&TellTale) -> bool,
 ) -> Result<()> {
-    let questions: Vec<_> =
-        (0..report.languages.len()).flat_map(|row| CONDITIONS.map(|condition| (row, condition))).collect();
-    let answers = ration(
-        &questions,
-        limits,
-        |&(row, condition), budget| find(row, condition, budget),
-        |found| found.as_ref().is_none_or(&settled),
-    )?;
+    let rows = 0..report.languages.len();
+    let questions: Vec<_> = rows.flat_map(|row| CONDITIONS.map(|condition| (row, condition))).collect();
+    let answers =
+        checker.ask_each(&questions, allowance::CHECK_TELL_TALES, |&(row, condition), budget| {
+            find(row, condition, budget)
+        })?;
     for (&(row, condition), found) in questions.iter().zip(answers) {
         let Some(TellTale { strings, smallest }) = found.flatten() else { continue };
         let row = &mut report.languages[row];

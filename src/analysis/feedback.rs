@@ -9,10 +9,10 @@ use hashbrown::HashMap;
 
 use super::Quantity;
 use super::atoms::Atoms;
-use crate::error::{Result, unless_limit};
+use crate::error::Result;
 use crate::family::Member;
 use crate::language::Size;
-use crate::limits::Budget;
+use crate::limits::{Budget, allowance};
 
 pub(crate) struct FeedbackGame {
     atoms: Atoms,
@@ -24,10 +24,7 @@ pub(crate) struct FeedbackGame {
 
 /// The GF dimension of some infinite languages, or a lower bound.
 pub(crate) fn feedback_dimension(members: &[Member], budget: &Budget) -> Result<Quantity> {
-    Ok(unless_limit(FeedbackGame::new(members, budget))?
-        .map(|mut game| game.dimension(budget))
-        .transpose()?
-        .unwrap_or_default())
+    FeedbackGame::new(members, budget)?.dimension(budget)
 }
 
 impl FeedbackGame {
@@ -46,7 +43,9 @@ impl FeedbackGame {
 
     pub(super) fn dimension(&mut self, budget: &Budget) -> Result<Quantity> {
         let (all, mut best) = (self.atoms.distinct(0..self.atoms.languages), 0);
-        let exact = unless_limit(self.show(&all, 0, &mut best, budget))?.is_some();
+        let exact = budget
+            .unless_limit(allowance::CHECK_DIMENSION.purpose, self.show(&all, 0, &mut best, budget))?
+            .is_some();
         Ok(Quantity { value: best.into(), exact })
     }
 
@@ -77,20 +76,22 @@ impl FeedbackGame {
     }
 
     /// Each query removes a language, so a core larger than this is never used up.
-    fn is_safe(core: &Size, alive: &BitSet, shown: usize) -> bool {
+    fn cannot_be_used_up(core: &Size, alive: &BitSet, shown: usize) -> bool {
         alive.count() < 2 || *core > Size::from(shown + alive.count())
     }
 
-    /// The adversary's move, which raises `best` to the value.
+    /// The adversary's move. It raises `best` to the value of the position, so `best` is a lower bound
+    /// even after an error.
     fn show(&mut self, alive: &BitSet, shown: usize, best: &mut usize, budget: &Budget) -> Result<()> {
         let core = self.atoms.core(alive, budget)?;
-        if Self::is_safe(&core, alive, shown) {
+        if Self::cannot_be_used_up(&core, alive, shown) {
             return Ok(());
         }
-        let from_core = (core > Size::from(shown)).then(|| alive.clone());
-        for holding in
-            from_core.into_iter().chain(self.cuts(alive, budget)?.into_iter().map(|(_, holding)| holding))
-        {
+        // It can show a string of the core, which rules out nothing, for as long as one is left.
+        if core > Size::from(shown) {
+            *best = self.ask(alive, shown + 1, budget)?.0.max(*best);
+        }
+        for (_, holding) in self.cuts(alive, budget)? {
             *best = self.ask(&holding, shown + 1, budget)?.0.max(*best);
         }
         Ok(())
@@ -125,7 +126,7 @@ impl FeedbackGame {
         budget.check_nesting(shown.min(self.atoms.languages - alive.count()) as u32)?;
         let mut value = if self.atoms.core(alive, budget)? == Size::from(shown) { shown } else { 0 };
         self.show(alive, shown, &mut value, budget)?;
-        budget.hold(self.values.len() * (80 + 4 * position.0.len()))?;
+        budget.check_memory(self.values.len() * (80 + 4 * position.0.len()))?;
         self.values.insert(position, value);
         Ok(value)
     }

@@ -1,14 +1,12 @@
-//! Can a whole automatic family be identified, and generated exhaustively? With the evidence.
+//! The verdicts on a whole family: can it be identified, and generated exhaustively?
 
 use super::Verdict;
-use super::tell_tale::{TellTale, holds_all, is_below, rule_out};
-use crate::automatic::{Automatic, CONDITIONS, Condition};
-use crate::error::{Error, Result, unless_limit};
+use super::checker::Checker;
+use super::whole_family::WholeFamily;
+use crate::error::{ErrorKind, Result};
 use crate::family::Family;
-use crate::language::{Language, shortlex_order};
-use crate::limits::{Budget, Limits};
-
-const SAMPLE_SIZES: [usize; 3] = [4, 16, 64];
+use crate::family::automatic::Condition;
+use crate::limits::allowance::{CHECK_EVIDENCE, CHECK_VERDICTS};
 
 /// The verdicts on a whole family, with their evidence.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -38,38 +36,44 @@ impl Learnability {
     }
 }
 
-/// The part of [`check`](super::check) that speaks of the whole family. No prefix can decide it, since
-/// every finite list is identifiable.
-pub fn learnability(family: &Family, limits: &Limits) -> Result<Learnability> {
-    decide(family, limits).map(|(verdicts, _)| verdicts)
+/// The verdicts, and the automata behind them if the family is automatic. No prefix of an infinite
+/// family can decide them, since every finite list is identifiable.
+pub(super) fn decide(family: &Family, checker: &Checker) -> Result<(Learnability, Option<WholeFamily>)> {
+    if family.len()?.is_some() {
+        return Ok((Learnability::all(Verdict::Yes, None), None));
+    }
+    let reason = match checker.ask(CHECK_VERDICTS, |budget| WholeFamily::new(family, budget)) {
+        Ok(Some(whole)) => return Ok((verdicts(&whole, checker)?, Some(whole))),
+        Ok(None) => "deciding it passes the limits".to_owned(),
+        Err(why) if why.kind() == ErrorKind::Unsupported => why.to_string(),
+        Err(error) => return Err(error),
+    };
+    // However long a list is, it is identifiable.
+    let found = if family.is_finite() {
+        Learnability::all(Verdict::Yes, None)
+    } else {
+        Learnability::all(Verdict::Unknown, Some(reason))
+    };
+    Ok((found, None))
 }
 
-pub(super) fn decide(family: &Family, limits: &Limits) -> Result<(Learnability, Option<Whole>)> {
-    let (mut verdicts, budget) = (Learnability::all(Verdict::Yes, None), limits.budget());
-    if family.len()?.is_some() {
-        return Ok((verdicts, None));
-    }
-    let attempt = || match Automatic::new(family, &budget)? {
-        Ok(automatic) => Whole::new(automatic, &budget).map(Ok),
-        Err(why) => Ok(Err(why)),
+fn verdicts(whole: &WholeFamily, checker: &Checker) -> Result<Learnability> {
+    let evidence = |condition| -> Result<Option<Lacking>> {
+        let Some((name, language)) = whole.first_lacking(condition, &checker.account.budget())? else {
+            return Ok(None);
+        };
+        let defeats = checker.ask(CHECK_EVIDENCE, |budget| whole.defeats(&language, condition, budget))?;
+        Ok(Some(Lacking { language: name, defeats: defeats.unwrap_or_default() }))
     };
-    let over_budget =
-        || Err("deciding it passes the limits; --max-steps and --max-memory raise them".to_owned());
-    let whole = match unless_limit(attempt())?.unwrap_or_else(over_budget) {
-        Ok(whole) => whole,
-        Err(why) => return Ok((Learnability::all(Verdict::Unknown, Some(why)), None)),
-    };
-    let places = [
-        (&mut verdicts.identifiable, &mut verdicts.no_tell_tale),
-        (&mut verdicts.exhaustive, &mut verdicts.no_weak_tell_tale),
-    ];
-    for (condition, (verdict, evidence)) in CONDITIONS.into_iter().zip(places) {
-        let Some((name, language)) = whole.first_lacking(condition, &limits.budget())? else { continue };
-        let defeats = unless_limit(whole.defeats(&language, condition, &limits.share(4).budget()))?;
-        (*verdict, *evidence) =
-            (Verdict::No, Some(Lacking { language: name, defeats: defeats.unwrap_or_default() }));
-    }
-    Ok((verdicts, Some(whole)))
+    let (no_tell_tale, no_weak_tell_tale) = (evidence(Condition::Angluin)?, evidence(Condition::Weak)?);
+    let verdict = |lacking: &Option<Lacking>| if lacking.is_some() { Verdict::No } else { Verdict::Yes };
+    Ok(Learnability {
+        identifiable: verdict(&no_tell_tale),
+        exhaustive: verdict(&no_weak_tell_tale),
+        no_tell_tale,
+        no_weak_tell_tale,
+        reason: None,
+    })
 }
 
 /// The evidence for a "no": a language that no finite sample tells from all its sub-languages.
@@ -92,141 +96,4 @@ pub struct Defeat {
     pub by: String,
     /// The least string that it misses.
     pub misses: String,
-}
-
-/// An automatic family with its languages that have no tell-tale. Pairs are indexed by [`Condition`].
-pub(super) struct Whole {
-    automatic: Automatic,
-    plain: Vec<[bool; 2]>,
-    /// For each entry, their codes.
-    codes: Vec<[Language; 2]>,
-}
-
-impl Whole {
-    pub fn new(automatic: Automatic, budget: &Budget) -> Result<Self> {
-        let plain = automatic
-            .plain
-            .iter()
-            .map(|(_, language)| automatic.lacks(language, budget))
-            .collect::<Result<_>>()?;
-        let codes = (0..automatic.entries.len())
-            .map(|entry| automatic.entry_lacking(entry, budget))
-            .collect::<Result<_>>()?;
-        Ok(Self { automatic, plain, codes })
-    }
-
-    /// The first language without a tell-tale, if there is one.
-    fn first_lacking(&self, condition: Condition, budget: &Budget) -> Result<Option<(String, Language)>> {
-        if let Some(first) = self.plain.iter().position(|lacks| lacks[condition as usize]) {
-            let (name, language) = &self.automatic.plain[first];
-            return Ok(Some((name.to_string(), language.clone())));
-        }
-        for (entry, codes) in self.automatic.entries.iter().zip(&self.codes) {
-            if let Some(code) = codes[condition as usize].least(budget)? {
-                return entry.language(code, budget).map(Some);
-            }
-        }
-        Ok(None)
-    }
-
-    fn defeats(&self, language: &Language, condition: Condition, budget: &Budget) -> Result<Vec<Defeat>> {
-        let below = self.below(language, condition, budget)?;
-        let (mut defeats, mut least_size) = (Vec::<Defeat>::new(), 0);
-        for size in SAMPLE_SIZES {
-            let size = size.max(least_size);
-            budget.spend(size.saturating_mul(100))?;
-            let sample = language.strings(budget.limits())?.take(size).collect::<Result<Vec<_>>>()?;
-            let Some((by, lower)) = self.holder(&below, &sample, budget)? else { break };
-            let misses = (language - &lower).least(budget)?.unwrap_or_default().to_owned();
-            // The next sample must take in what this one missed, or the same language would do again.
-            least_size = language
-                .rank(&misses, budget)?
-                .and_then(|rank| usize::try_from(rank + 1u32).ok())
-                .unwrap_or(usize::MAX);
-            defeats.push(Defeat { sample: size, by, misses });
-            if least_size > 100_000 {
-                break;
-            }
-        }
-        Ok(defeats)
-    }
-
-    /// A true tell-tale of the family's language at `index`, or `None` if it has none.
-    pub fn tell_tale(
-        &self,
-        family: &Family,
-        index: usize,
-        condition: Condition,
-        budget: &Budget,
-    ) -> Result<Option<TellTale>> {
-        let language = family.language(index)?.minimal(budget)?;
-        let lacks = match self.automatic.code_of(family, index) {
-            Some((entry, code)) => self.codes[entry][condition as usize].contains(&code, budget)?,
-            None => self.automatic.lacks(&language, budget)?[condition as usize],
-        };
-        if lacks {
-            return Ok(None);
-        }
-        let below = self.below(&language, condition, budget)?;
-        let mut strings = Vec::new();
-        // Adding the least string that each holder misses always ends, but it can take thousands of
-        // strings where one that lies outside them all will do.
-        for (entry, codes) in self.automatic.entries.iter().zip(&below) {
-            loop {
-                let holders = self.automatic.holding(entry, codes, &of_strings(&strings, budget)?, budget)?;
-                let Some(code) = holders.least(budget)? else { break };
-                match (&language - &self.automatic.union(entry, &holders, budget)?).least(budget)? {
-                    Some(outside_all) => strings.push(outside_all.to_owned()),
-                    None => rule_out(&entry.language(code, budget)?.1, &language, &mut strings, budget)?,
-                }
-            }
-        }
-        let mut plain = Vec::new();
-        for (_, lower) in &self.automatic.plain {
-            if is_below(lower, &language, condition, budget)? {
-                rule_out(lower, &language, &mut strings, budget)?;
-                plain.push(lower);
-            }
-        }
-        for spare in (0..strings.len()).rev() {
-            let string = strings.remove(spare);
-            let held = plain
-                .iter()
-                .try_fold(false, |any, lower| Ok::<_, Error>(any || holds_all(lower, &strings, budget)?))?;
-            if held || self.holder(&below, &strings, budget)?.is_some() {
-                strings.push(string);
-            }
-        }
-        strings.sort_by(|a, b| shortlex_order(a, b));
-        Ok(Some(TellTale { smallest: strings.len() <= 1, strings }))
-    }
-
-    /// For each entry, the codes of the sub-languages of `language`.
-    fn below(&self, language: &Language, condition: Condition, budget: &Budget) -> Result<Vec<Language>> {
-        self.automatic
-            .entries
-            .iter()
-            .map(|entry| self.automatic.below(entry, language, condition, budget))
-            .collect()
-    }
-
-    /// The first language of `below` that holds the sample.
-    fn holder(
-        &self,
-        below: &[Language],
-        sample: &[String],
-        budget: &Budget,
-    ) -> Result<Option<(String, Language)>> {
-        let sample = of_strings(sample, budget)?;
-        for (entry, codes) in self.automatic.entries.iter().zip(below) {
-            if let Some(code) = self.automatic.holding(entry, codes, &sample, budget)?.least(budget)? {
-                return entry.language(code, budget).map(Some);
-            }
-        }
-        Ok(None)
-    }
-}
-
-fn of_strings(strings: &[String], budget: &Budget) -> Result<Language> {
-    Language::of_strings(strings.iter().map(String::as_str), budget)
 }

@@ -3,12 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::ration::ration;
 use crate::automaton::Finiteness;
-use crate::error::{Result, unless_limit};
-use crate::family::Member;
+use crate::error::{Error, LimitReached, Result};
+use crate::family::{Family, Member};
 use crate::language::{Language, Size};
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, allowance, fair_share};
+
+/// This many languages are held at a time, and share one allowance.
+const BATCH: usize = 2000;
 
 /// A size, as far as a budget allowed. It displays, and serialises, as the size, `finite` or `unknown`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,19 +24,21 @@ pub enum RoughSize {
 }
 
 impl RoughSize {
-    pub(crate) fn of(language: &Language, budget: &Budget) -> Result<Self> {
-        Self::of_all(&[language], budget)
-    }
-
-    /// The size of an intersection.
-    pub(crate) fn of_all(parts: &[&Language], budget: &Budget) -> Result<Self> {
+    /// The size of an intersection. A limit is recorded as a shortfall of `purpose`.
+    pub(crate) fn of(parts: &[&Language], purpose: &str, budget: &Budget) -> Result<Self> {
         let count = || Language::all(parts.iter().map(|&part| part.clone())).finite_size(budget);
-        Ok(match unless_limit(Language::finiteness_of(parts.iter().copied(), budget))? {
+        Ok(match budget.unless_limit(purpose, Language::finiteness_of(parts.iter().copied(), budget))? {
             None => Self::Unknown,
             Some(Finiteness::Empty) => Self::Exact(0.into()),
             Some(Finiteness::Infinite) => Self::Exact(Size::Infinite),
-            Some(Finiteness::Finite) => unless_limit(count())?.map_or(Self::Finite, Self::Exact),
+            Some(Finiteness::Finite) => {
+                budget.unless_limit(purpose, count())?.map_or(Self::Finite, Self::Exact)
+            }
         })
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        matches!(self, Self::Exact(Size::Finite(size)) if size.bits() == 0)
     }
 
     pub(crate) fn is_exact(&self) -> bool {
@@ -68,22 +72,42 @@ pub struct Listed {
     pub name: Arc<str>,
     /// How many strings it has.
     pub size: RoughSize,
+    /// Why the size is not exact.
+    #[serde(skip)]
+    pub limits_reached: Vec<LimitReached>,
 }
 
-/// The sizes of some languages. They share the steps of `limits`, so one that is too costly to
+/// Passes each of some `members` of a family to `deliver`, with its size. One that is too costly to
 /// count does not stop the rest.
-pub fn list(members: &[Member], limits: &Limits) -> Result<Vec<Listed>> {
-    let sizes = ration(
-        members,
-        &limits.share(2),
-        // A cold copy frees its automata, which would add up over a long list.
-        |member, budget| RoughSize::of(&member.language.cold(), budget),
-        RoughSize::is_exact,
-    )?;
-    let row = |(member, size): (&Member, Option<_>)| Listed {
-        index: member.index,
-        name: member.name.clone(),
-        size: size.unwrap_or(RoughSize::Unknown),
-    };
-    Ok(members.iter().zip(sizes).map(row).collect())
+///
+/// # Errors
+/// Those among `members`, and those of `deliver`.
+pub fn list<E: From<Error>>(
+    family: &Family,
+    members: impl Iterator<Item = Result<Member>>,
+    limits: &Limits,
+    mut deliver: impl FnMut(Listed) -> Result<(), E>,
+) -> Result<(), E> {
+    let account = family.account(limits)?;
+    let mut members = members.peekable();
+    while members.peek().is_some() {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        for member in members.by_ref().take(BATCH) {
+            let member = member?;
+            bytes += family.bytes_of(&member)?;
+            batch.push(member);
+            if bytes > account.bytes_for(allowance::KEPT_RESULTS) {
+                break;
+            }
+        }
+        let size = |member: &Member, budget: &Budget| {
+            RoughSize::of(&[&member.language], allowance::LIST.purpose, budget)
+        };
+        let sizes = fair_share(&batch, &account.less(bytes)?, allowance::LIST, size)?;
+        for (Member { index, name, .. }, answer) in batch.into_iter().zip(sizes) {
+            let size = answer.value.unwrap_or(RoughSize::Unknown);
+            deliver(Listed { index, name, size, limits_reached: answer.shortfalls })?;
+        }
+    }
+    Ok(())
 }

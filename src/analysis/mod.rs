@@ -6,31 +6,34 @@ mod audit;
 mod bounds;
 mod breadth;
 mod check;
+mod checker;
 mod complexity;
 mod feedback;
+mod fitting;
 mod learnability;
 mod listing;
 mod noisy;
 mod pareto;
-mod ration;
 mod report;
 mod score;
 mod tell_tale;
+mod whole_family;
 
 use std::fmt;
 
 use num_bigint::BigUint;
 
 pub use audit::{Finding, Pair, Rule, audit, audit_pairs};
-pub use bounds::complexities;
 pub use breadth::Breadth;
 pub use check::check;
-pub(crate) use complexity::{closure_dimension, complexity, prepared};
+pub(crate) use complexity::{closure_dimension, complexity, members_for_bounds};
 pub(crate) use feedback::{FeedbackGame, feedback_dimension};
-pub use learnability::{Defeat, Lacking, Learnability, learnability};
+pub use fitting::fitting;
+pub(crate) use fitting::{Fit, Fitting, count_misses};
+pub use learnability::{Defeat, Lacking, Learnability};
 pub use listing::{Listed, RoughSize, list};
 pub(crate) use noisy::noisy_dimension;
-pub(crate) use pareto::Pareto;
+pub(crate) use pareto::ParetoOrder;
 pub use report::{LanguageReport, Oracles, Report, Verdict};
 pub use score::{Invalid, Score, Scorer};
 pub(crate) use tell_tale::{TellTales, is_below};
@@ -48,6 +51,10 @@ pub struct Quantity {
 impl Quantity {
     pub(crate) fn exactly(value: impl Into<BigUint>) -> Self {
         Self { value: value.into(), exact: true }
+    }
+
+    pub(crate) fn is_exactly_zero(&self) -> bool {
+        self.exact && self.value == BigUint::ZERO
     }
 
     pub(crate) fn if_exact(self) -> Option<BigUint> {

@@ -9,32 +9,31 @@ use bit_set::BitSet;
 
 use super::Quantity;
 use super::atoms::Atoms;
-use crate::error::{Result, unless_limit};
+use crate::error::Result;
 use crate::family::Member;
 use crate::language::Size;
-use crate::limits::Budget;
+use crate::limits::{Budget, allowance};
 
 /// For some infinite languages; a lower bound if the budget runs out.
 pub(crate) fn noisy_dimension(members: &[Member], noise: usize, budget: &Budget) -> Result<Quantity> {
-    let atoms = unless_limit(Atoms::new(members.iter().map(|member| &member.language), budget))?;
-    atoms.map_or(Ok(Quantity::default()), |atoms| from_atoms(&atoms, noise, budget))
+    from_atoms(&Atoms::new(members.iter().map(|member| &member.language), budget)?, noise, budget)
 }
 
 pub(super) fn from_atoms(atoms: &Atoms, noise: usize, budget: &Budget) -> Result<Quantity> {
     let infinite = atoms.atoms.iter().zip(&atoms.sizes).filter(|(_, size)| **size == Size::Infinite);
-    let mut search = Search {
+    let mut search = SampleSearch {
         atoms,
         infinite: infinite.map(|(atom, _)| &atom.signature).collect(),
         noise,
         budget,
         best: Quantity::default(),
     };
-    search.best.exact =
-        unless_limit(search.extend(&mut BitSet::new(), atoms.distinct(0..atoms.languages)))?.is_some();
+    let searched = search.extend(&mut BitSet::new(), atoms.distinct(0..atoms.languages));
+    search.best.exact = budget.unless_limit(allowance::CHECK_DIMENSION.purpose, searched)?.is_some();
     Ok(search.best)
 }
 
-struct Search<'a> {
+struct SampleSearch<'a> {
     atoms: &'a Atoms,
     /// The signatures of the infinite atoms. A core is finite if its languages lie in none of them.
     infinite: Vec<&'a BitSet>,
@@ -43,10 +42,14 @@ struct Search<'a> {
     best: Quantity,
 }
 
-impl Search<'_> {
+impl SampleSearch<'_> {
+    /// Tries every minimal set with a finite core that has `chosen`, and otherwise only `allowed` languages.
     fn extend(&mut self, chosen: &mut BitSet, mut allowed: BitSet) -> Result<()> {
         self.budget.spend(self.infinite.len() * (6 + chosen.count()))?;
         self.budget.check_nesting(chosen.count() as u32)?;
+        // A chosen language is `needed` if it alone excludes some infinite atom. An infinite atom that all
+        // of them hold is `unbroken`, and the next language must exclude it. The one in most languages
+        // leaves the fewest branches.
         let (mut needed, mut unbroken) = (BitSet::new(), None::<&BitSet>);
         for &signature in &self.infinite {
             let mut outside = chosen.difference(signature);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Lacking, Learnability, Quantity, RoughSize};
+use crate::error::LimitReached;
 use crate::text::quoted;
 
 /// The answer to a question about the whole family.
@@ -49,6 +50,8 @@ pub struct Report {
     pub learnability: Learnability,
     /// Which oracles answered every question within its budget.
     pub oracles: Oracles,
+    /// The limits that left some answers unknown, or only lower bounds.
+    pub limits_reached: Vec<LimitReached>,
 }
 
 /// For each oracle, [`Verdict::Yes`] if it answered all that was asked, else [`Verdict::Unknown`].
@@ -122,7 +125,9 @@ impl Report {
             }
         };
         let mut lines = vec![opening.to_owned()];
-        lines.extend(reason.iter().map(|reason| format!("The reason: {reason}.")));
+        if let Some(reason) = reason {
+            lines.push(format!("The reason: {reason}."));
+        }
         match (no_weak_tell_tale, no_tell_tale) {
             (Some(lacking), _) => {
                 explain(lacking, "weak tell-tale", "misses infinitely many of its strings", &mut lines)

@@ -1,9 +1,10 @@
 //! Judges the outputs of another generator, such as a language model, against a target.
 
 use super::breadth::{Breadth, breadth};
-use crate::error::{Result, unless_limit};
+use crate::automaton::Run;
+use crate::error::{LimitReached, Result, merge_shortfalls};
 use crate::language::{Language, Matcher, Sampling, StringSet};
-use crate::limits::Limits;
+use crate::limits::{Limits, allowance};
 use crate::text::abridge;
 
 const INVALID_SHOWN: usize = 5;
@@ -51,6 +52,8 @@ pub struct Score {
     pub invalid: Vec<Invalid>,
     /// `None` if no output is valid, or the target's DFA passes the limits.
     pub breadth: Option<Breadth>,
+    /// The limits that left the breadth, or a position, unknown.
+    pub limits_reached: Vec<LimitReached>,
 }
 
 /// An output that is not in the target.
@@ -61,13 +64,16 @@ pub struct Invalid {
     pub line: usize,
     /// The output, cut short if it is very long.
     pub string: String,
-    /// The first character, from 1, that no string of the target has after those before it. It is
+    /// The position, from 1, of the first character with which no string of the target continues. It is
     /// one past the end if the output stops too early, and `None` if finding it passes the limits.
     pub position: Option<usize>,
 }
 
 impl Scorer {
     /// `examples` are the strings that the generator was shown.
+    ///
+    /// # Errors
+    /// Only [`Error::Cancelled`](crate::Error::Cancelled).
     pub fn new(target: &Language, examples: StringSet, limits: &Limits) -> Result<Self> {
         let (target, matcher, limits) = (target.clone(), target.matcher(limits)?, limits.clone());
         Ok(Self {
@@ -82,34 +88,61 @@ impl Scorer {
     }
 
     /// Takes the output on one line.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn add(&mut self, line: usize, output: &str) -> Result<()> {
-        self.score.outputs += 1;
-        if self.matcher.matches(output)? {
-            self.score.valid += 1;
-            let position = self.valid.insert_full(output);
-            if position == self.counts.len() {
-                self.counts.push(0);
-                self.score.distinct += 1;
-                self.score.new += u64::from(!self.examples.contains(output));
-            }
-            self.counts[position] += 1;
-        } else if self.score.invalid.len() < INVALID_SHOWN {
-            let budget = self.limits.share(10).budget();
-            let run = unless_limit(
-                self.target.automaton(&budget).and_then(|automaton| automaton.run(output, &budget)),
-            )?;
-            let position = run.map(|run| 1 + run.err().unwrap_or_else(|| output.chars().count()));
-            self.score.invalid.push(Invalid { line, string: abridge(output, LONGEST_SHOWN), position });
+        if !self.matcher.matches(output)? {
+            return self.add_invalid(line, output, "");
         }
+        self.score.outputs += 1;
+        self.score.valid += 1;
+        let position = self.valid.insert_full(output);
+        if position == self.counts.len() {
+            self.counts.push(0);
+            self.score.distinct += 1;
+            self.score.new += u64::from(!self.examples.contains(output));
+        }
+        self.counts[position] += 1;
+        Ok(())
+    }
+
+    /// Takes an output that is known not to be in the target, such as one that is not valid Unicode.
+    /// It is `sound` up to the damage, and `damaged` shows the rest.
+    ///
+    /// # Errors
+    /// Only [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn add_invalid(&mut self, line: usize, sound: &str, damaged: &str) -> Result<()> {
+        self.score.outputs += 1;
+        if self.score.invalid.len() == INVALID_SHOWN {
+            return Ok(());
+        }
+        let budget = self.limits.budget();
+        let run = budget
+            .within(allowance::SCORE_ONE_POSITION, || self.target.automaton(&budget)?.run(sound, &budget))?;
+        merge_shortfalls(&mut self.score.limits_reached, budget.take_shortfalls());
+        let position =
+            run.map(|run| if let Run::StuckAt(read) = run { read + 1 } else { sound.chars().count() + 1 });
+        self.score.invalid.push(Invalid {
+            line,
+            string: abridge(&[sound, damaged].concat(), LONGEST_SHOWN),
+            position,
+        });
         Ok(())
     }
 
     /// The score. Of `sampling`, the seed and the choice of characters apply to the uniform samples
-    /// that the outputs are set beside.
-    pub fn finish(self, sampling: Sampling) -> Result<Score> {
-        let measure =
-            || unless_limit(breadth(&self.target, &self.valid, &self.counts, sampling, &self.limits));
-        let breadth = if self.valid.is_empty() { None } else { measure()? };
-        Ok(Score { breadth, ..self.score })
+    /// that the outputs are compared with.
+    ///
+    /// # Errors
+    /// Only [`Error::Cancelled`](crate::Error::Cancelled).
+    pub fn finish(mut self, sampling: Sampling) -> Result<Score> {
+        if !self.valid.is_empty() {
+            let budget = self.limits.budget();
+            let measure = || breadth(&self.target, &self.valid, &self.counts, sampling, &budget);
+            self.score.breadth = budget.within(allowance::SCORE_BREADTH, measure)?;
+            merge_shortfalls(&mut self.score.limits_reached, budget.take_shortfalls());
+        }
+        Ok(self.score)
     }
 }

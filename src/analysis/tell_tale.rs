@@ -4,13 +4,13 @@ use bit_set::BitSet;
 use hashbrown::HashMap;
 
 use super::atoms::{Atom, atoms};
-use super::learnability::Whole;
-use crate::automatic::{Automatic, Condition};
-use crate::automaton::Finiteness;
-use crate::error::{Result, unless_limit};
+use super::whole_family::WholeFamily;
+use crate::error::{ErrorKind, Result};
 use crate::family::Family;
+use crate::family::automatic::Condition;
 use crate::language::{Language, shortlex_order};
 use crate::limits::Budget;
+use crate::limits::allowance::{SMALLEST_TELL_TALE, TELL_TALE, WHOLE_FAMILY};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TellTale {
@@ -30,7 +30,7 @@ pub(crate) fn is_below(
     Ok(lower.is_subset(upper, budget)?
         && match condition {
             Condition::Angluin => !upper.is_subset(lower, budget)?,
-            Condition::Weak => (upper - lower).finiteness(budget)? == Finiteness::Infinite,
+            Condition::Weak => (upper - lower).is_infinite(budget)?,
         })
 }
 
@@ -41,43 +41,50 @@ pub(super) fn rule_out(
     strings: &mut Vec<String>,
     budget: &Budget,
 ) -> Result<()> {
-    if holds_all(lower, strings, budget)? {
+    if lower.contains_all(strings, budget)? {
         strings.extend((upper - lower).least(budget)?.map(str::to_owned));
     }
     Ok(())
 }
 
-pub(super) fn holds_all(language: &Language, strings: &[String], budget: &Budget) -> Result<bool> {
-    strings.iter().try_fold(true, |all, string| Ok(all && language.contains(string, budget)?))
-}
-
-/// A smallest sample that rules out all of `below`; or, if that search runs out of budget, a valid one.
+/// A smallest sample that rules out all of `below`. If that search runs out of budget, a larger one.
 pub(super) fn smallest(upper: &Language, below: &[&Language], budget: &Budget) -> Result<TellTale> {
     let mut strings = Vec::new();
     below.iter().try_for_each(|lower| rule_out(lower, upper, &mut strings, budget))?;
     let mut found = TellTale { smallest: strings.is_empty(), strings };
     if !found.smallest {
-        found.smallest = unless_limit(shrink(upper, below, &mut found.strings, budget))?.is_some();
+        found.smallest =
+            budget.within(SMALLEST_TELL_TALE, || shrink(upper, below, &mut found.strings, budget))?.is_some();
     }
     found.strings.sort_by(|a, b| shortlex_order(a, b));
     Ok(found)
 }
 
-/// Set cover: an atom of `upper` covers the sub-languages that it lies outside.
-fn shrink(upper: &Language, below: &[&Language], best: &mut Vec<String>, budget: &Budget) -> Result<()> {
+/// The languages that lie inside no other.
+fn maximal<'a>(languages: &[&'a Language], budget: &Budget) -> Result<Vec<&'a Language>> {
     let mut maximal: Vec<&Language> = Vec::new();
-    for &lower in below {
-        if maximal
-            .iter()
-            .try_fold(true, |new, known| Ok::<_, crate::Error>(new && !lower.is_subset(known, budget)?))?
-        {
-            let outgrown =
-                maximal.iter().map(|known| known.is_subset(lower, budget)).collect::<Result<Vec<_>>>()?;
-            let mut outgrown = outgrown.into_iter();
-            maximal.retain(|_| outgrown.next() == Some(false));
-            maximal.push(lower);
+    'next: for &language in languages {
+        for known in &maximal {
+            if language.is_subset(known, budget)? {
+                continue 'next;
+            }
         }
+        let mut still_maximal = Vec::new();
+        for known in maximal {
+            if !known.is_subset(language, budget)? {
+                still_maximal.push(known);
+            }
+        }
+        still_maximal.push(language);
+        maximal = still_maximal;
     }
+    Ok(maximal)
+}
+
+/// Replaces `best` by a smallest sample. This is set cover: an atom of `upper` covers the sub-languages
+/// that it lies outside.
+fn shrink(upper: &Language, below: &[&Language], best: &mut Vec<String>, budget: &Budget) -> Result<()> {
+    let maximal = maximal(below, budget)?;
     let outside_all = upper - &Language::any(maximal.iter().map(|&lower| lower.clone()));
     if let Some(one) = outside_all.least(budget)? {
         *best = vec![one.to_owned()];
@@ -87,6 +94,7 @@ fn shrink(upper: &Language, below: &[&Language], best: &mut Vec<String>, budget:
     cover(&atoms, &(0..maximal.len()).collect(), &mut Vec::new(), best, budget)
 }
 
+/// Branch and bound over the atoms that rule out the hardest of the languages `left`.
 fn cover<'a>(
     atoms: &'a [Atom],
     left: &BitSet,
@@ -95,6 +103,7 @@ fn cover<'a>(
     budget: &Budget,
 ) -> Result<()> {
     budget.spend(10 + atoms.len() * (1 + left.count() / 2))?;
+    budget.check_nesting(chosen.len() as u32)?;
     let options = |lower: usize| atoms.iter().filter(move |atom| !atom.signature.contains(lower));
     let Some(hardest) = left.iter().min_by_key(|&lower| options(lower).count()) else {
         *best = chosen.iter().map(|&string| string.to_owned()).collect();
@@ -117,54 +126,73 @@ pub(crate) struct TellTales {
     family: Family,
     condition: Condition,
     length: Option<usize>,
-    whole: Option<Whole>,
-    /// Each language's strings, and for provisional ones how many languages they take in.
-    known: HashMap<usize, (Vec<String>, Option<usize>)>,
+    whole: Option<WholeFamily>,
+    known: HashMap<usize, Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    strings: Vec<String>,
+    /// If they are provisional: the index up to which they rule out the sub-languages.
+    checked_up_to: Option<usize>,
 }
 
 impl TellTales {
-    pub fn new(family: &Family, condition: Condition, budget: &Budget) -> Result<Self> {
-        let length = family.len()?;
-        let automatic = if length.is_some() { None } else { Automatic::if_possible(family, budget)? };
-        let whole =
-            automatic.map(|automatic| unless_limit(Whole::new(automatic, budget))).transpose()?.flatten();
-        Ok(Self { family: family.clone(), condition, length, whole, known: HashMap::new() })
+    pub fn new(family: &Family, condition: Condition) -> Result<Self> {
+        Ok(Self {
+            family: family.clone(),
+            condition,
+            length: family.len()?,
+            whole: None,
+            known: HashMap::new(),
+        })
     }
 
     /// The strings, and whether they are provisional.
     pub fn of(&mut self, index: usize, scope: usize, budget: &Budget) -> Result<(&[String], bool)> {
         let language = self.family.language(index)?;
         if !self.known.contains_key(&index) {
-            let strings = self.true_one(index, &language, budget)?;
-            self.known.insert(index, strings.map_or((Vec::new(), Some(0)), |found| (found.strings, None)));
+            let known = match self.true_one(index, &language, budget)? {
+                Some(found) => Known { strings: found.strings, checked_up_to: None },
+                None => Known { strings: Vec::new(), checked_up_to: Some(0) },
+            };
+            self.known.insert(index, known);
         }
-        let (strings, covered) = self.known.entry(index).or_default();
-        while let Some(last) = covered.as_mut().filter(|last| **last < scope) {
+        let Known { strings, checked_up_to } = self.known.entry(index).or_default();
+        while let Some(last) = checked_up_to.as_mut().filter(|last| **last < scope) {
+            budget.spend(6)?;
             if let Some(lower) = self.family.get(*last + 1)?
-                && holds_all(&lower.language, strings, budget)?
+                && lower.language.contains_all(strings, budget)?
                 && is_below(&lower.language, &language, self.condition, budget)?
             {
                 rule_out(&lower.language, &language, strings, budget)?;
             }
             *last += 1;
         }
-        Ok((strings, covered.is_some()))
+        Ok((strings, checked_up_to.is_some()))
     }
 
-    fn true_one(&self, index: usize, language: &Language, budget: &Budget) -> Result<Option<TellTale>> {
-        if let Some(whole) = &self.whole {
-            let found = budget.attempt(budget.remaining() / 10, || {
-                whole.tell_tale(&self.family, index, self.condition, budget)
-            })?;
-            return Ok(found.flatten());
+    fn true_one(&mut self, index: usize, language: &Language, budget: &Budget) -> Result<Option<TellTale>> {
+        if let Some(length) = self.length {
+            let mut below = Vec::new();
+            for member in self.family.build_each(length, budget) {
+                let lower = member?.language;
+                if is_below(&lower, language, self.condition, budget)? {
+                    below.push(lower);
+                }
+            }
+            return smallest(language, &below.iter().collect::<Vec<_>>(), budget).map(Some);
         }
-        let Some(length) = self.length else { return Ok(None) };
-        let mut below = Vec::new();
-        for member in self.family.members(length) {
-            let lower = member?.language;
-            below.extend(is_below(&lower, language, self.condition, budget)?.then_some(lower));
+        // The whole family is decided once, for the first tell-tale.
+        if self.known.is_empty() {
+            self.whole = match budget.within(WHOLE_FAMILY, || WholeFamily::new(&self.family, budget)) {
+                Err(error) if error.kind() == ErrorKind::Unsupported => None,
+                whole => whole?,
+            };
         }
-        // The search for a smallest one may use up its budget, so it gets one of its own.
-        smallest(language, &below.iter().collect::<Vec<_>>(), &budget.limits().share(10).budget()).map(Some)
+        let Some(whole) = &self.whole else { return Ok(None) };
+        Ok(budget
+            .within(TELL_TALE, || whole.tell_tale(&self.family, index, self.condition, budget))?
+            .flatten())
     }
 }

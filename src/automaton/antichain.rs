@@ -8,13 +8,14 @@ use crate::limits::Budget;
 
 #[derive(Default)]
 pub(super) struct Antichain {
-    /// The distinct states of the required automata, and for each the minimal tuples seen with it.
+    /// Numbers the distinct combinations of states of the automata that must accept.
     fronts: Option<Lists>,
+    /// For each such combination, the visited tuples whose subsets are minimal.
     minimal: Vec<Vec<State>>,
 }
 
 impl Antichain {
-    /// Records a visit, or returns false if an earlier one finds all that this one could.
+    /// Records a visit. Returns false if every string from here is also one from an earlier visit.
     pub fn admit(&mut self, product: &Product, state: State, budget: &Budget) -> Result<bool> {
         if product.outside.iter().all(|part| part.automaton.is_deterministic()) {
             return Ok(true);
@@ -48,7 +49,7 @@ impl Excluded<'_> {
     fn accepts_less(&self, low: State, high: State) -> bool {
         let higher = self.subsets.members(high);
         low == high
-            || self.subsets.members(low).iter().all(|&p| match self.simulation {
+            || self.subsets.members(low).iter().all(|&p| match &self.simulation {
                 Some(simulation) => higher.iter().any(|&q| simulation.holds(p, q)),
                 None => higher.binary_search(&p).is_ok(),
             })

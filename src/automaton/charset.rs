@@ -116,7 +116,9 @@ impl CharSet {
             } else if toggles.pop_if(|end| *end == low).is_none() {
                 toggles.push(low);
             }
-            toggles.extend((high + 1 < END).then_some(high + 1));
+            if high + 1 < END {
+                toggles.push(high + 1);
+            }
         }
         set.toggles = (!toggles.is_empty()).then(|| Arc::new(toggles));
         set
@@ -192,7 +194,7 @@ impl CharSet {
         std::iter::from_fn(move || Some((bounds.next()?, bounds.next().unwrap_or(END) - 1)))
     }
 
-    /// The steps that an operation on this set costs beyond the usual.
+    /// The extra steps that an operation costs because of this set's ranges beyond ASCII.
     #[inline]
     pub fn weight(&self) -> usize {
         self.toggles.as_ref().map_or(0, |toggles| 3 + toggles.len() / 4)
@@ -226,7 +228,7 @@ impl CharSet {
         self.ascii & other.ascii != 0 || !self.and(other).is_empty()
     }
 
-    /// False only if they share nothing. It looks at no ranges, and has no branch.
+    /// A quick test without branches. If it is false they share nothing; if true they may.
     #[inline]
     pub fn may_meet(&self, other: &Self) -> bool {
         let beyond_ascii = |set: &Self| (set.flags != 0) | set.toggles.is_some();
@@ -275,6 +277,7 @@ impl CharSet {
         let mut inside = op.apply(in_a, in_b);
         let (mut a, mut b) = (self.toggles(), other.toggles());
         if a.is_empty() || b.is_empty() || std::ptr::eq(a, b) {
+            // Only one list of toggles is in play, so the result has all of them or none.
             let varies = inside != op.apply(in_a ^ !a.is_empty(), in_b ^ !b.is_empty());
             return self.toggles.as_ref().or(other.toggles.as_ref()).filter(|_| varies).cloned();
         }
@@ -308,7 +311,9 @@ impl Hash for CharSet {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u128(self.ascii ^ u128::from(self.flags));
-        self.toggles.as_ref().inspect(|toggles| toggles.hash(hasher));
+        if let Some(toggles) = &self.toggles {
+            toggles.hash(hasher);
+        }
     }
 }
 
@@ -322,6 +327,19 @@ impl FromIterator<char> for CharSet {
         wide.dedup();
         Self { ascii, ..Self::from_ranges(wide.into_iter().map(|c| (c, c))) }
     }
+}
+
+/// Splits each of some disjoint `regions` that lies partly in `set`, and returns the steps taken.
+pub fn split_regions(regions: &mut Vec<CharSet>, set: &CharSet) -> usize {
+    let mut steps = 0;
+    for i in 0..regions.len() {
+        steps += 1 + regions[i].weight() + set.weight();
+        if regions[i].meets(set) && !regions[i].is_subset(set) {
+            regions.push(regions[i].and(set));
+            regions[i] = regions[i].minus(set);
+        }
+    }
+    steps
 }
 
 const fn span_mask(low: u32, high: u32) -> u128 {

@@ -1,36 +1,16 @@
-//! Questions about the strings that some automata all accept and others all reject.
+//! Questions about the strings that some automata all accept and others all reject. Each is answered
+//! on their one lazy product.
 
 use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-use super::cycle::{Goal, Search};
-use super::outline::{Bound, bound};
+use super::cycle::{CycleSearch, Goal};
+use super::prefilter::{Prefiltered, prefilter};
 use super::product::Product;
 use super::{Automaton, Draft, Extent, Finiteness};
 use crate::error::Result;
-use crate::limits::Budget;
-
-/// Steps for a search over many automata before their pairs are tried, and for each pair.
-const FIRST_TRY: u64 = 50_000;
-const STEPS_PER_PAIR: u64 = 20_000;
-const MOST_PAIRED: usize = 40;
-/// In states and edges.
-const LARGEST_MERGED: usize = 20_000;
-
-enum Factor<'a> {
-    Given(&'a Automaton),
-    Merged(Box<Automaton>),
-}
-
-impl Factor<'_> {
-    fn get(&self) -> &Automaton {
-        match self {
-            Self::Given(automaton) => automaton,
-            Self::Merged(automaton) => automaton,
-        }
-    }
-}
+use crate::limits::{Budget, Weigh};
 
 #[derive(Clone, Default)]
 pub struct Conjunction<'a> {
@@ -85,7 +65,9 @@ impl<'a> Conjunction<'a> {
     }
 
     pub fn least(&self, budget: &Budget) -> Result<Option<String>> {
-        if bound(self.required()) == Bound::Empty || (self.excludes_nfa() && self.is_empty(budget)?) {
+        if prefilter(self.required()) == Prefiltered::Empty
+            || (self.excludes_nfa() && self.is_empty(budget)?)
+        {
             return Ok(None);
         }
         super::least::least(Product::new(self.required(), &self.outside, budget)?, budget)
@@ -104,7 +86,10 @@ impl<'a> Conjunction<'a> {
         if self.inside.iter().all(|automaton| automaton.is_deterministic()) {
             Ok(product)
         } else {
-            product.finish().deterministic_draft(budget)
+            let nfa = product.finish();
+            let mut alive = budget.reservation();
+            alive.add(nfa.bytes())?;
+            nfa.deterministic_draft(budget)
         }
     }
 
@@ -112,69 +97,28 @@ impl<'a> Conjunction<'a> {
         self.deterministic_product(budget)?.minimize(budget)
     }
 
-    /// Runs a search and `read`s it, or returns `empty` if that is plain without one.
+    /// Runs a search and passes it to `read`. Returns `if_empty` where no search is needed to see that.
     #[inline]
     fn search<T>(
         &self,
         goal: Goal,
         budget: &Budget,
-        empty: T,
-        read: impl FnOnce(Search) -> Result<T>,
+        if_empty: T,
+        read: impl FnOnce(CycleSearch) -> Result<T>,
     ) -> Result<T> {
-        let goal = match bound(self.required()) {
-            Bound::Empty => return Ok(empty),
-            Bound::Finite => Goal::AnyString,
-            Bound::None => goal,
+        let goal = match prefilter(self.required()) {
+            Prefiltered::Empty => return Ok(if_empty),
+            Prefiltered::AtMostFinite => Goal::AnyString,
+            Prefiltered::Undecided => goal,
         };
         if goal == Goal::LiveCycle && self.excludes_nfa() && self.is_empty(budget)? {
-            return Ok(empty);
+            return Ok(if_empty);
         }
-        let run = || Search::run(Product::new(self.required(), &self.outside, budget)?, goal, budget);
-        if self.inside.len() <= 2 {
-            return read(run()?);
-        } else if let Some(search) = budget.attempt(FIRST_TRY, run)? {
-            return read(search);
-        } else if self.has_disjoint_pair(budget)? {
-            return Ok(empty);
-        }
-        let merged = self.merge_small(budget)?;
-        let inside: Vec<&Automaton> = merged.iter().map(Factor::get).collect();
-        read(Search::run(Product::new(&inside, &self.outside, budget)?, goal, budget)?)
+        read(CycleSearch::run(Product::new(self.required(), &self.outside, budget)?, goal, budget)?)
     }
 
-    /// A long search pays for each factor at every step, so small ones are multiplied out first.
-    fn merge_small(&self, budget: &Budget) -> Result<Vec<Factor<'a>>> {
-        let mut factors: Vec<Factor> =
-            self.inside.iter().map(|&automaton| Factor::Given(automaton)).collect();
-        loop {
-            factors.sort_by_key(|factor| std::cmp::Reverse(factor.get().size()));
-            let [.., a, b] = factors.as_slice() else { break };
-            if a.get().size() * b.get().size() > LARGEST_MERGED {
-                break;
-            }
-            let both = Conjunction::new(&[a.get(), b.get()], &[]).product(budget)?.finish();
-            factors.truncate(factors.len() - 2);
-            factors.push(Factor::Merged(Box::new(both)));
-        }
-        Ok(factors)
-    }
-
-    /// Then a depth-first search with antichains proves emptiness far sooner than the other
-    /// searches, which cannot drop as much.
+    /// If so, emptiness is tested first: that search can use antichains, and the others cannot as well.
     fn excludes_nfa(&self) -> bool {
         self.outside.iter().any(|automaton| !automaton.is_deterministic())
-    }
-
-    /// Stopping early does not help a "no", and the cause of one is usually a single pair.
-    fn has_disjoint_pair(&self, budget: &Budget) -> Result<bool> {
-        for (i, first) in self.inside.iter().enumerate().take(MOST_PAIRED) {
-            for second in &self.inside[..i] {
-                let pair = Conjunction::new(&[first, second], &[]);
-                if budget.attempt(STEPS_PER_PAIR, || pair.is_empty(budget))? == Some(true) {
-                    return Ok(true);
-                }
-            }
-        }
-        Ok(false)
     }
 }

@@ -74,6 +74,7 @@ pub(super) enum Goal {
 
 #[derive(Clone, Copy, Default)]
 struct Marks {
+    /// It is on the current path.
     open: bool,
     finished: bool,
     /// Acceptance is known to be reachable from here.
@@ -90,7 +91,7 @@ struct Step {
     live_depth: Option<u32>,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct CycleSearch<'a> {
     product: Product<'a>,
     budget: &'a Budget,
     goal: Goal,
@@ -105,7 +106,7 @@ pub(super) struct Search<'a> {
     failure: Option<Error>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CycleSearch<'a> {
     pub fn run(product: Product<'a>, goal: Goal, budget: &'a Budget) -> Result<Self> {
         let graph = Graph(RefCell::new(Self {
             product,
@@ -165,16 +166,17 @@ impl<'a> Search<'a> {
         self.pivot.is_some() || self.failure.is_some() || (self.any_string && self.goal == Goal::AnyString)
     }
 
-    /// Expands a state into `successors`, and looks at the edges that close a cycle or meet a
-    /// finished state. Every state on the path can reach this one, so news of a cycle travels
-    /// down the path and news of acceptance up it.
+    /// Expands a state into `successors`, and looks for edges back to the path, which close a cycle.
+    ///
+    /// Every state on the path can reach this one. So a cycle is live if it comes before a live state
+    /// on the path (`after_cycle`), or closes at or before one (`live_depth`).
     fn enter(&mut self, state: State) -> Result<()> {
         let Self { product, marks, depths, path, successors, .. } = self;
         let mut live = product.accepts_at(state);
         let wanted =
             self.goal == Goal::LiveCycle || (!live && self.antichain.admit(product, state, self.budget)?);
         if wanted {
-            product.search_bytes = 8 * marks.len() + 32 * path.len();
+            product.search_bytes = 16 * marks.len() + 32 * path.len();
             product.successors(state, |_, target| successors.push(target))?;
         }
         marks.resize(product.tuples.len(), Marks::default());
@@ -237,6 +239,7 @@ impl<'a> Search<'a> {
         let mut queue = VecDeque::from([from]);
         let mut edges = Vec::new();
         while let Some(state) = queue.pop_front() {
+            self.product.search_bytes = 16 * self.marks.len() + 32 * came_from.len();
             self.product.successors(state, |label, target| edges.push((label.representative(), target)))?;
             for (c, target) in edges.drain(..) {
                 if wanted(&self.product, target) {
@@ -261,7 +264,7 @@ impl<'a> Search<'a> {
 }
 
 /// The product as petgraph sees it: asking for a state's neighbours is what creates them.
-struct Graph<'a>(RefCell<Search<'a>>);
+struct Graph<'a>(RefCell<CycleSearch<'a>>);
 
 impl GraphBase for Graph<'_> {
     type NodeId = State;
@@ -275,7 +278,7 @@ impl<'g, 'a> IntoNeighbors for &'g Graph<'a> {
         let mut search = self.0.borrow_mut();
         search.successors.clear();
         search.failure = search.enter(state).err();
-        // Without neighbours the state is finished at once, which hands control back.
+        // Once the search is over, giving no neighbours makes petgraph return at once.
         let left = 0..if search.is_over() { 0 } else { search.successors.len() };
         Successors { search, left }
     }
@@ -283,7 +286,7 @@ impl<'g, 'a> IntoNeighbors for &'g Graph<'a> {
 
 /// Yields the most promising successor last, since the search takes them off a stack.
 struct Successors<'g, 'a> {
-    search: std::cell::RefMut<'g, Search<'a>>,
+    search: std::cell::RefMut<'g, CycleSearch<'a>>,
     left: Range<usize>,
 }
 

@@ -27,7 +27,7 @@ impl Default for Draft {
     }
 }
 
-/// A draft's edges turned around, and what a search along them finds.
+/// A draft's edges reversed, with each state's distance to acceptance.
 pub(super) struct Backward {
     first_edge: Vec<u32>,
     /// Here an edge's `target` is its source in the draft.
@@ -79,6 +79,13 @@ impl Draft {
         }
     }
 
+    /// Adds the edges of a state of `source`, whose states stand at `offset` in this draft.
+    pub fn copy_edges(&mut self, source: &Automaton, state: State, offset: State) {
+        for (label, target) in source.transitions(state) {
+            self.add_edge(label.clone(), target + offset);
+        }
+    }
+
     /// Adds an edge whose label is already in `labels`.
     #[inline]
     pub fn add_numbered(&mut self, edge: Edge) {
@@ -117,9 +124,14 @@ impl Draft {
     }
 
     pub(super) fn backward(&self) -> Backward {
+        // A counting sort of the edges by their targets.
         let mut first_edge = vec![0; self.len() + 2];
-        self.edges.iter().for_each(|edge| first_edge[edge.target as usize + 2] += 1);
-        (2..first_edge.len()).for_each(|i| first_edge[i] += first_edge[i - 1]);
+        for edge in &self.edges {
+            first_edge[edge.target as usize + 2] += 1;
+        }
+        for state in 2..first_edge.len() {
+            first_edge[state] += first_edge[state - 1];
+        }
         let mut edges = vec![Edge { label: 0, target: 0 }; self.edges.len()];
         for source in 0..self.len() as State {
             for edge in self.edges(source) {
@@ -129,6 +141,7 @@ impl Draft {
             }
         }
         let mut backward = Backward { first_edge, edges, distance: Vec::new(), live: Vec::new() };
+        // A breadth-first search backwards from the accepting states.
         let mut distance: Vec<u32> =
             self.accepting.iter().map(|&accepts| if accepts { 0 } else { UNBOUNDED }).collect();
         let mut live = Vec::with_capacity(self.len());
@@ -187,8 +200,8 @@ impl Draft {
         self.quotient(&backward, |state| state, None)
     }
 
-    /// Finishes the automaton in which each state stands for its `representative`.
-    /// `deterministic` is given where the caller knows it.
+    /// Merges each state into its `representative`, and finishes the result. A caller who knows whether
+    /// that is `deterministic` saves the test.
     pub(super) fn quotient(
         mut self,
         backward: &Backward,
@@ -209,7 +222,8 @@ impl Draft {
             edges: Vec::with_capacity(self.edges.len()),
             reach: Vec::with_capacity(backward.live.len()),
             deterministic: deterministic.unwrap_or(true),
-            outline: Default::default(),
+            bytes: 0,
+            prefilter: Default::default(),
             complement: Default::default(),
             simulation: Default::default(),
         };
@@ -251,8 +265,17 @@ impl Draft {
             result.first_edge.shrink_to_fit();
             result.reach.shrink_to_fit();
         }
+        result.bytes = weigh(&result);
         result
     }
+}
+
+/// The bytes of a finished automaton. A DFA may come to hold its complement, which is as large.
+fn weigh(automaton: &Automaton) -> usize {
+    const FIXED_PARTS: usize = 400;
+    let labels: usize = automaton.labels.iter().map(CharSet::bytes).sum();
+    let own = FIXED_PARTS + 12 * automaton.len() + 8 * automaton.edges.len() + labels;
+    if automaton.deterministic { 2 * own } else { own }
 }
 
 fn merge_parallel(edges: &mut Vec<Edge>, labels: &mut Labels) {

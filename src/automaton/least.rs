@@ -8,13 +8,13 @@ use super::{START, State, character};
 use crate::error::Result;
 use crate::limits::Budget;
 
-/// Tuples that share their least string form a group and move together. One at a time, a large
-/// character out of the first would come before a small one out of the second.
+/// Tuples that are reached by the same least string form a *group*, and their edges are sorted together.
+/// Otherwise a large character out of one would be tried before a small character out of the next.
 pub(super) fn least(mut product: Product, budget: &Budget) -> Result<Option<String>> {
     let mut antichain = Antichain::default();
     let mut seen = bit_set::BitSet::new();
     seen.insert(START as usize);
-    // For each group, the one before it and the character between them.
+    // For each group, the group before it and the character that leads from there.
     let mut groups = vec![(0, 0)];
     let mut queue: VecDeque<(u32, State)> = VecDeque::from([(0, START)]);
     let mut moves = Vec::new();

@@ -36,8 +36,8 @@ impl Draft {
         budget.spend(5 * self.size())?;
         let backward = self.backward();
         let mut partition = Partition::by_distance(&backward);
-        // Blocks are splitters in turn. When one splits, its largest part keeps its number, and so
-        // its turn if that is still to come; the other parts join the list.
+        // Every block is a splitter once. When a block splits, its largest part keeps its number, and
+        // with it any place in this list. Only the other parts are added.
         let mut splitters: Vec<u32> = (0..partition.blocks.len() as u32).rev().collect();
         let (mut incoming, mut touched) = (Vec::new(), Vec::new());
         while partition.blocks.len() < partition.members.len() {
@@ -72,7 +72,7 @@ impl Draft {
 }
 
 impl Partition {
-    /// Equivalent states are equally far from acceptance, which settles most of them at once.
+    /// Equivalent states are equally far from acceptance, so the first partition is by that distance.
     fn by_distance(backward: &Backward) -> Self {
         let distance = |state: &State| backward.distance[*state as usize];
         let dead = Place { block: UNBOUNDED, position: 0, label: NO_LABEL };
@@ -107,6 +107,7 @@ impl Partition {
         self.places[state as usize] = Place { position, label, ..place };
     }
 
+    /// Splits a block into its unmarked states and one part for each label among the marked ones.
     fn split(&mut self, number: u32) {
         let Self { members, places, blocks } = self;
         let Block { start, end, marked } = blocks[number as usize];

@@ -7,7 +7,7 @@ mod cycle;
 mod draft;
 mod least;
 mod minimize;
-mod outline;
+mod prefilter;
 mod product;
 mod simulation;
 mod subsets;
@@ -18,7 +18,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use smallvec::SmallVec;
 
-pub use charset::{CharSet, character, ordinal, push_ordinal};
+pub use charset::{CharSet, character, ordinal, push_ordinal, split_regions};
 pub use conjunction::Conjunction;
 pub use cycle::{Extent, Finiteness, Pump};
 pub use draft::Draft;
@@ -26,8 +26,8 @@ pub use subsets::Subsets;
 pub use tables::{Labels, Lists};
 
 use crate::error::Result;
-use crate::limits::{Budget, Memo};
-use outline::Outline;
+use crate::limits::{Budget, Stored, Weigh};
+use prefilter::Prefilter;
 use simulation::Simulation;
 
 pub type State = u32;
@@ -57,6 +57,16 @@ impl Reach {
     }
 }
 
+/// How reading a string ended.
+#[derive(PartialEq)]
+pub enum Run {
+    Accepted,
+    /// The string is only the beginning of accepted ones.
+    EndedEarly,
+    /// No path can take the character at this position, from 0.
+    StuckAt(usize),
+}
+
 /// An ε-free automaton, deterministic or not, made by a [`Draft`].
 ///
 /// Every state is reachable and can reach acceptance, except the lone state of the empty
@@ -69,9 +79,10 @@ pub struct Automaton {
     edges: Vec<Edge>,
     reach: Vec<Reach>,
     deterministic: bool,
-    outline: OnceLock<Box<Outline>>,
+    bytes: usize,
+    prefilter: OnceLock<Box<Prefilter>>,
     complement: OnceLock<Box<Automaton>>,
-    simulation: Memo<Simulation>,
+    simulation: Stored<Simulation>,
 }
 
 impl Automaton {
@@ -91,7 +102,7 @@ impl Automaton {
     /// The strings whose length is at least `min` and at most `max`.
     pub fn lengths(min: usize, max: Option<usize>, budget: &Budget) -> Result<Self> {
         let last = max.unwrap_or(min);
-        budget.hold(last.saturating_mul(Draft::BYTES_PER_STATE + Draft::BYTES_PER_EDGE))?;
+        budget.check_memory(last.saturating_mul(Draft::BYTES_PER_STATE + Draft::BYTES_PER_EDGE))?;
         budget.spend(last.saturating_mul(8))?;
         let mut draft = Draft::default();
         for length in 0..=last {
@@ -107,11 +118,11 @@ impl Automaton {
     pub fn of_strings<'a>(strings: impl IntoIterator<Item = &'a str>, budget: &Budget) -> Result<Self> {
         let mut strings: Vec<&str> = strings.into_iter().collect();
         strings.sort_unstable();
-        // Each node is a run of the sorted strings, and the bytes that they share.
+        // Each node of the trie is a run of the sorted strings, with the length of their common prefix.
         let mut nodes = std::collections::VecDeque::from([(strings.as_slice(), 0)]);
         let mut draft = Draft::default();
         while let Some((run, shared)) = nodes.pop_front() {
-            budget.explore(10 + run.len(), draft.bytes())?;
+            budget.explore(10 + run.len(), draft.bytes() + 24 * nodes.len())?;
             let next = |string: &str| string[shared..].chars().next();
             for branch in run.chunk_by(|a, b| next(a) == next(b)) {
                 let Some(c) = next(branch[0]) else { continue };
@@ -123,48 +134,62 @@ impl Automaton {
         Ok(draft.finish())
     }
 
+    /// A new start state has the edges of every part's start.
     pub fn union(parts: &[&Self], budget: &Budget) -> Result<Self> {
-        let copy_edges = |draft: &mut Draft, part: &Self, state: State, offset: State| {
-            for (label, target) in part.transitions(state) {
-                draft.add_edge(label.clone(), target + offset);
-            }
-        };
-        let with_offsets = || {
-            parts
-                .iter()
-                .scan(1, |next, &part| Some((part, std::mem::replace(next, *next + part.len() as State))))
-        };
         let mut draft = Draft::default();
-        with_offsets().for_each(|(part, offset)| copy_edges(&mut draft, part, START, offset));
+        let mut offset = 1;
+        for part in parts {
+            draft.copy_edges(part, START, offset);
+            offset += part.len() as State;
+        }
         draft.end_state(parts.iter().any(|part| part.accepts_at(START)));
-        for (part, offset) in with_offsets() {
+        for part in parts {
             budget.spend(6 * part.size())?;
-            budget.hold(draft.bytes() + part.bytes())?;
+            budget.check_memory(draft.bytes() + part.bytes())?;
+            let offset = draft.len() as State;
             for state in part.states() {
-                copy_edges(&mut draft, part, state, offset);
+                draft.copy_edges(part, state, offset);
                 draft.end_state(part.accepts_at(state));
             }
         }
         Ok(draft.finish())
     }
 
-    /// A DFA's complement. It costs no more than the DFA did, so it is kept and not charged for.
+    /// The strings that contain one of its strings.
+    pub fn containing(&self, budget: &Budget) -> Result<Self> {
+        let draft = Draft::unfold((START, true), budget, |&(state, before_match), edges| {
+            if self.accepts_at(state) {
+                edges.push((CharSet::ANY, (state, false)));
+                return Ok(true);
+            }
+            if before_match {
+                edges.push((CharSet::ANY, (START, true)));
+            }
+            edges.extend(self.transitions(state).map(|(label, target)| (label.clone(), (target, false))));
+            Ok(false)
+        })?;
+        Ok(draft.finish())
+    }
+
+    /// The complement, if this is a DFA. It costs no more than the DFA did, so it is not charged for,
+    /// and the DFA's weight includes it.
     pub fn complement(&self) -> Option<&Self> {
-        let build = || {
-            let (mut draft, sink) = (Draft::default(), self.len() as State);
+        if !self.deterministic {
+            return None;
+        }
+        Some(self.complement.get_or_init(|| {
+            let mut draft = Draft::default();
+            let sink = self.len() as State;
             for state in self.states() {
-                self.transitions(state).for_each(|(label, target)| draft.add_edge(label.clone(), target));
-                draft.add_edge(
-                    CharSet::union(self.transitions(state).map(|(label, _)| label)).complement(),
-                    sink,
-                );
+                draft.copy_edges(self, state, 0);
+                let readable = CharSet::union(self.transitions(state).map(|(label, _)| label));
+                draft.add_edge(readable.complement(), sink);
                 draft.end_state(!self.accepts_at(state));
             }
             draft.add_edge(CharSet::ANY, sink);
             draft.end_state(true);
             Box::new(draft.finish())
-        };
-        self.deterministic.then(|| self.complement.get_or_init(build).as_ref())
+        }))
     }
 
     /// The number of states.
@@ -181,10 +206,6 @@ impl Automaton {
     /// The number of states and edges.
     pub fn size(&self) -> usize {
         self.len() + self.edges.len()
-    }
-
-    pub fn bytes(&self) -> usize {
-        12 * self.len() + 8 * self.edges.len() + self.labels.iter().map(CharSet::bytes).sum::<usize>()
     }
 
     pub fn states(&self) -> std::ops::Range<State> {
@@ -256,15 +277,14 @@ impl Automaton {
             return Ok(false);
         }
         if !self.deterministic {
-            return Ok(self.run(string, budget)?.is_ok_and(|accepted| accepted));
+            return Ok(self.run(string, budget)? == Run::Accepted);
         }
         budget.spend(1 + string.len() / 2)?;
         Ok(self.walk(string).is_some_and(|state| self.accepts_at(state)))
     }
 
-    /// Follows every path at once. The inner error is the number of characters read before the
-    /// one that no path can take.
-    pub fn run(&self, string: &str, budget: &Budget) -> Result<Result<bool, usize>> {
+    /// Follows every path at once.
+    pub fn run(&self, string: &str, budget: &Budget) -> Result<Run> {
         let mut buffers: [SmallVec<[State; 16]>; 2] = Default::default();
         let [mut current, mut next] = buffers.each_mut();
         current.push(START);
@@ -278,7 +298,7 @@ impl Automaton {
             }
             budget.spend(1 + edges / 4 + next.len())?;
             if next.is_empty() {
-                return Ok(Err(position));
+                return Ok(Run::StuckAt(position));
             }
             if current.len() > 1 {
                 next.sort_unstable();
@@ -286,11 +306,19 @@ impl Automaton {
             }
             std::mem::swap(&mut current, &mut next);
         }
-        Ok(Ok(current.iter().any(|&state| self.accepts_at(state))))
+        let accepted = current.iter().any(|&state| self.accepts_at(state));
+        Ok(if accepted { Run::Accepted } else { Run::EndedEarly })
     }
 
     fn shape(&self) -> impl Eq + Hash {
         (&self.edges, &self.first_edge, &self.reach, &self.labels)
+    }
+}
+
+impl Weigh for Automaton {
+    #[inline]
+    fn bytes(&self) -> usize {
+        self.bytes
     }
 }
 

@@ -1,5 +1,7 @@
 //! The lazy product: tuples of states, one from each automaton, made only when a search gets there.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::simulation::Simulation;
@@ -10,7 +12,7 @@ use crate::limits::Budget;
 /// An automaton that must reject, and so has to be determinised along the way.
 pub(super) struct Excluded<'a> {
     pub automaton: &'a Automaton,
-    pub simulation: Option<&'a Simulation>,
+    pub simulation: Option<Arc<Simulation>>,
     pub subsets: Subsets,
 }
 
@@ -26,10 +28,12 @@ pub(super) struct Product<'a> {
     levels: Vec<Level>,
 }
 
-/// One automaton's turn in choosing an edge for each: what the earlier choices leave open.
+/// A successor takes one edge from each automaton, chosen by backtracking with a level for each.
 #[derive(Clone)]
 struct Level {
+    /// The characters that the edges chosen so far share.
     label: CharSet,
+    /// The lengths that their targets can all still accept.
     reach: Reach,
     next_edge: usize,
 }
@@ -66,7 +70,7 @@ impl<'a> Product<'a> {
         let from = &tuples[state];
         let mut bytes = self.search_bytes + tuples.bytes();
         for (part, &subset) in outside.iter_mut().zip(&from[inside.len()..]) {
-            part.subsets.expand_pruned(part.automaton, part.simulation, subset, budget)?;
+            part.subsets.expand_pruned(part.automaton, part.simulation.as_deref(), subset, budget)?;
             bytes += part.subsets.bytes();
         }
         let mut choices = SmallVec::<[(&[Edge], &[CharSet]); 8]>::new();
@@ -81,7 +85,7 @@ impl<'a> Product<'a> {
         levels[0].next_edge = 0;
         loop {
             let (level, (edges, labels)) = (&mut levels[depth], choices[depth]);
-            // Most edges miss, so those are passed in a loop of their own.
+            // Most edges share no character with the label, so a tight loop skips them.
             let rest = &edges[level.next_edge..];
             let found = rest.iter().position(|edge| level.label.may_meet(&labels[edge.label as usize]));
             steps += found.unwrap_or(rest.len());
@@ -93,10 +97,10 @@ impl<'a> Product<'a> {
             level.next_edge += passed + 1;
             let (edge, label) = (rest[passed], &labels[rest[passed].label as usize]);
             steps += 1 + 2 * (label.weight() + level.label.weight());
-            // Ambiguous automata can give one state exponentially many edges.
+            // Ambiguous automata can give one state exponentially many edges, so charge on the way.
             if steps > 1 << 14 {
                 budget.spend(std::mem::take(&mut steps))?;
-                budget.hold(self.search_bytes + 3 * tuples.bytes())?;
+                budget.check_memory(self.search_bytes + 3 * tuples.bytes())?;
             }
             let label = label.and(&level.label);
             if label.is_empty() {

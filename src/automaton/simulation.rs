@@ -1,11 +1,13 @@
 //! The simulation preorder. Where `q` simulates `p`, `q` accepts every string that `p` does, so a
 //! subset that holds both can drop `p`. That keeps wide gaps such as `.{0,200}` from exploding.
 
+use std::sync::Arc;
+
 use bit_set::BitSet;
 
 use super::{Automaton, CharSet, State};
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{Budget, Weigh};
 
 /// The relation takes the square of this many bits, and about as many steps.
 const MOST_STATES: usize = 6000;
@@ -18,8 +20,8 @@ pub struct Simulation {
 }
 
 impl Automaton {
-    /// `None` where it cannot help, or would cost too much.
-    pub(super) fn simulation(&self, budget: &Budget) -> Result<Option<&Simulation>> {
+    /// `None` for a DFA, where it cannot help, and for a very large NFA.
+    pub(super) fn simulation(&self, budget: &Budget) -> Result<Option<Arc<Simulation>>> {
         if self.deterministic || self.len() > MOST_STATES {
             return Ok(None);
         }
@@ -27,10 +29,18 @@ impl Automaton {
     }
 }
 
+impl Weigh for Simulation {
+    fn bytes(&self) -> usize {
+        self.states * self.states / 8
+    }
+}
+
 impl Simulation {
     fn new(automaton: &Automaton, budget: &Budget) -> Result<Self> {
         let states = automaton.len();
         budget.spend(states * states / 4)?;
+        budget.check_memory(states * states / 8)?;
+        // Start from all pairs whose ranges of lengths allow it, and drop pairs until none fails.
         let mut this = Self { states, pairs: BitSet::with_capacity_general(states * states) };
         let mut predecessors = vec![Vec::new(); states];
         for p in automaton.states() {
@@ -57,7 +67,7 @@ impl Simulation {
         Ok(this)
     }
 
-    /// Drops the states that cannot answer every move of `p`, and says whether there were any.
+    /// Drops each pair (`p`, `q`) where `q` cannot match every move of `p`. Says whether any went.
     fn refute(&mut self, automaton: &Automaton, p: State, budget: &Budget) -> Result<bool> {
         let (mut changed, mut steps) = (false, self.states / 8);
         for q in automaton.states() {

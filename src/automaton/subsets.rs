@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::simulation::Simulation;
-use super::{Automaton, CharSet, Draft, Edge, Labels, Lists, START, State};
+use super::{Automaton, CharSet, Draft, Edge, Labels, Lists, START, State, split_regions};
 use crate::error::Result;
 use crate::limits::Budget;
 
@@ -19,11 +19,13 @@ pub struct Subsets {
     /// Each subset's place in `edges`, once it has been expanded.
     expanded: Vec<Option<Range<u32>>>,
     edges: Vec<Edge>,
-    /// Scratch: the labels on the members' edges, each label's place among them, the members'
-    /// edges by that place, and the targets of each region.
+    /// Scratch for [`successors`](Self::successors): the distinct labels on the members' edges.
     present: Vec<u32>,
+    /// Scratch: each label's position in `present`.
     place: Vec<u32>,
+    /// Scratch: the members' edges, labelled by that position.
     moves: Vec<Edge>,
+    /// Scratch: the states that each region leads to.
     targets: Vec<Vec<State>>,
 }
 
@@ -36,8 +38,9 @@ struct Splits {
     labels: Labels,
     /// The regions of every cut, as numbers in `labels`.
     regions: Vec<u32>,
-    /// For each label of each combination, a run of `covers`: its regions, counted within the cut.
+    /// For each label of each combination, its range in `covers`.
     runs: Vec<Range<usize>>,
+    /// The regions that a label covers, counted from the first region of its cut.
     covers: Vec<u32>,
 }
 
@@ -54,28 +57,27 @@ impl Splits {
             return Ok(cut.clone());
         }
         let sets = || present.iter().map(|&label| &labels[label as usize]);
-        let mut regions = smallvec::SmallVec::<[CharSet; 8]>::new();
+        let mut regions = Vec::with_capacity(8);
         let (mut covered, mut overlap, mut steps) = (CharSet::EMPTY, false, 10);
         for set in sets() {
             steps += 2 + covered.weight();
             if set.meets(&covered) {
                 overlap = true;
-                for i in 0..regions.len() {
-                    steps += 1 + regions[i].weight() + set.weight();
-                    if regions[i].meets(set) && !regions[i].is_subset(set) {
-                        regions.push(regions[i].and(set));
-                        regions[i] = regions[i].minus(set);
-                    }
-                }
+                // Thousands of labels take millions of steps, so they are charged as they go.
+                budget.spend(split_regions(&mut regions, set))?;
             }
-            regions.extend(Some(set.minus(&covered)).filter(|fresh| !fresh.is_empty()));
+            let uncovered = set.minus(&covered);
+            if !uncovered.is_empty() {
+                regions.push(uncovered);
+            }
             covered = covered.or(set);
         }
         let first_run = self.runs.len();
         for (place, set) in (0..).zip(sets()) {
             let start = self.covers.len();
             if overlap {
-                steps += regions.len() * (1 + set.weight());
+                budget.spend(regions.len() * (1 + set.weight()))?;
+                budget.check_memory(self.bytes())?;
                 self.covers.extend((0..).zip(&regions).filter(|(_, r)| r.meets(set)).map(|(i, _)| i));
             } else {
                 self.covers.push(place);
@@ -158,8 +160,8 @@ impl Subsets {
         let mut edges = std::mem::take(&mut self.edges);
         let start = edges.len();
         let steps = self.successors(automaton, simulation, subset, budget, |edge| edges.push(edge));
-        // A search for a string outside the language does best to head away from acceptance, and
-        // to meet a subset before its supersets, which an antichain can then drop.
+        // The search wants a string that this automaton rejects. So it tries the subsets furthest from
+        // acceptance first, and small ones before their supersets, which the antichain can then drop.
         edges[start..].sort_by_key(|edge| {
             let members = self.members(edge.target);
             let distance = members.iter().map(|&state| automaton.reach(state).shortest).min();
@@ -233,7 +235,11 @@ impl Automaton {
 
     pub(super) fn deterministic_draft(&self, budget: &Budget) -> Result<Draft> {
         if self.deterministic {
-            return budget.spend(self.size()).map(|()| self.to_draft());
+            budget.spend(self.size())?;
+            budget.check_memory(
+                Draft::BYTES_PER_STATE * self.len() + Draft::BYTES_PER_EDGE * self.edges.len(),
+            )?;
+            return Ok(self.to_draft());
         }
         // Most automata hardly grow. The simulation is worth its cost only for those that do.
         let modest = 32 + 2 * self.len() + self.len() * self.len() / 64;
@@ -241,7 +247,7 @@ impl Automaton {
             return Ok(draft);
         }
         let simulation = self.simulation(budget)?.filter(|found| found.is_useful());
-        self.all_subsets(simulation, usize::MAX, budget).map(Option::unwrap_or_default)
+        self.all_subsets(simulation.as_deref(), usize::MAX, budget).map(Option::unwrap_or_default)
     }
 
     /// `None` if there are more than `most`.

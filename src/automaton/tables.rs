@@ -61,8 +61,8 @@ pub struct Lists {
     starts: Vec<usize>,
     /// Each list's hash and number. With the hash at hand, growing never reads a list.
     numbers: HashTable<(u32, u32)>,
-    /// For tuples within known `bounds`: one more than the number of each, at its own cell. This
-    /// takes over from hashing once the tuples are dense enough to pay for it.
+    /// A cell for every possible tuple within `bounds`, holding its number plus one, or 0. This replaces
+    /// the hash table once enough of the possible tuples occur.
     grid: Vec<u32>,
     bounds: SmallVec<[u32; 4]>,
     cells: usize,
@@ -129,7 +129,7 @@ impl Lists {
     #[inline]
     fn number_by_hash(&mut self, list: &[u32]) -> u32 {
         const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-        // Two items to a multiplication, since each must wait for the one before.
+        // Each multiplication waits for the one before, so it takes in two items at once.
         let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
         let (pairs, last) = list.as_chunks::<2>();
         let first = last.first().map_or(ODD, |&item| mix(ODD, item.into()));

@@ -17,8 +17,8 @@ pub const BUILT_IN: &[(&str, &str)] = grammars!(".toml":
 /// The name and the text of each built-in file of examples.
 pub const BUILT_IN_EXAMPLES: &[(&str, &str)] = grammars!(".txt": "dates");
 
-/// A file of the same name comes first.
-pub(super) fn find(table: &[(&str, &'static str)], path: &Path) -> Option<&'static str> {
+/// The text of the built-in family that `path` names, unless a file has that name.
+pub(super) fn find(path: &Path) -> Option<&'static str> {
     let named = |name: &str| path == Path::new(name) || path == Path::new(name).with_extension("toml");
-    table.iter().find(|(name, _)| named(name)).filter(|_| !path.is_file()).map(|&(_, text)| text)
+    BUILT_IN.iter().find(|(name, _)| named(name)).filter(|_| !path.is_file()).map(|&(_, text)| text)
 }

@@ -2,65 +2,82 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
-use super::{Loading, Outline};
-use crate::error::{Error, Result};
+use super::loading::Contents;
+use super::{Definition, FamilyFile, Loading};
+use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
-use crate::lines::Lines;
-use crate::pattern::Pattern;
+use crate::limits::{Account, Budget, Weigh, ask_in_parallel};
+use crate::pattern;
 use crate::text::{matches_nothing, quoted};
 
-pub(super) fn read(lines: Lines, loading: &Loading) -> Result<Outline> {
-    let origin = lines.origin().to_owned();
-    let text = lines.read_all(&loading.limits)?;
-    let patterns: Vec<_> = (1..).zip(text.lines()).filter(|(_, line)| !line.is_empty()).collect();
-    if let Some((number, _)) = patterns.iter().find(|(_, line)| line.trim() == "[[language]]") {
+/// Starting threads costs more than compiling a shorter list does.
+const FEWEST_IN_PARALLEL: usize = 64;
+
+pub(super) fn read(file: &FamilyFile, loading: &Loading) -> Result<Contents> {
+    let lines: Vec<(usize, &str)> =
+        (1..).zip(file.text.lines()).filter(|(_, line)| !line.is_empty()).collect();
+    let place = |position: usize| format!("{}:{}", file.origin, lines[position].0);
+    if let Some(position) = lines.iter().position(|(_, line)| line.trim() == "[[language]]") {
         let message =
             "this is a family file, so its name must end in .toml; any other file is a list of patterns";
-        return Err(Error::input(message).about(format!("{origin}:{number}")));
+        return Err(Error::new(ErrorKind::Family, message).about(place(position)));
     }
-    if patterns.is_empty() {
-        return Err(Error::input("it has no patterns; a list file has one a line").about(origin));
+    if lines.is_empty() {
+        return Err(Error::new(ErrorKind::Family, "it has no patterns; a list file has one a line")
+            .about(&file.origin));
     }
-    compile(&patterns, |number, _| (format!("line {number}"), format!("{origin}:{number}")), loading)
+    let named = lines.iter().map(|&(number, line)| (format!("line {number}"), Definition::Pattern(line)));
+    compile(named.collect(), place, loading)
 }
 
-/// `describe` gives a numbered pattern's name, and its place for messages.
+/// `place` says, for messages, where the definition at a position comes from.
 pub(super) fn compile(
-    patterns: &[(usize, &str)],
-    describe: impl Fn(usize, &str) -> (String, String) + Sync,
+    definitions: Vec<(String, Definition)>,
+    place: impl Fn(usize) -> String,
     loading: &Loading,
-) -> Result<Outline> {
-    let held = AtomicUsize::new(0);
-    let one = |&(number, text): &(usize, &str)| -> Result<_> {
-        let budget = loading.limits.budget();
-        let (name, place) = describe(number, text);
-        let language = Pattern::parse(text, loading.syntax, &[], &budget)
-            .and_then(|pattern| Language::of_pattern(pattern, &budget));
-        let bytes = language.as_ref().map_or(0, Language::bytes);
-        budget
-            .hold(bytes + held.fetch_add(bytes, Ordering::Relaxed))
-            .map_err(|error| error.about("the patterns together"))?;
-        Ok(language.map(|language| (name, language)).map_err(|error| error.about(place)))
-    };
-    // Starting threads costs more than a short list does.
-    let plain: Result<Vec<_>> = if patterns.len() < 64 {
-        patterns.iter().map(one).collect()
-    } else {
-        patterns.par_iter().map(one).collect()
-    };
-    let (plain, mut notes) = (plain?, Vec::new());
-    for (built, &(number, text)) in plain.iter().zip(patterns) {
-        if built.as_ref().is_ok_and(|(_, language)| language.is_plainly_empty()) {
-            notes.push(format!("{}: {}", describe(number, text).1, matches_nothing(text)));
-        } else if built.is_ok() && text.trim() != text {
-            notes.push(format!(
-                "{}: the spaces around the pattern {} are part of it",
-                describe(number, text).1,
-                quoted(text)
-            ));
+) -> Result<Contents> {
+    let account = Account::new(&loading.limits);
+    let total_bytes = AtomicUsize::new(0);
+    let check_total = || account.less(total_bytes.load(Ordering::Relaxed)).map(drop);
+    let compile_one = |(_, definition): &(String, Definition), budget: &mut Budget| match definition {
+        Definition::Language(language) => Ok(language.clone()),
+        Definition::Pattern(text) => {
+            // Once the list is too large, the rest of it is not built.
+            check_total()?;
+            let language = Language::of_pattern(pattern::parse(text, loading.syntax, &[], budget)?, budget)?;
+            total_bytes.fetch_add(language.bytes(), Ordering::Relaxed);
+            Ok(language)
         }
+    };
+    let languages: Vec<Result<Language>> = if definitions.len() < FEWEST_IN_PARALLEL {
+        definitions.iter().map(|definition| compile_one(definition, &mut account.budget())).collect()
+    } else {
+        ask_in_parallel(&definitions, &account, loading.limits.steps, compile_one)
+    };
+    check_total().map_err(|error| error.about("the patterns together"))?;
+
+    let mut contents = Contents::default();
+    for (position, ((name, definition), language)) in definitions.into_iter().zip(languages).enumerate() {
+        if let (Definition::Pattern(text), Ok(language)) = (definition, &language)
+            && let Some(remark) = remark(text, language)
+        {
+            contents.notes.push(format!("{}: {remark}", place(position)));
+        }
+        contents
+            .plain
+            .push(language.map(|language| (name, language)).map_err(|error| error.about(place(position))));
     }
-    Ok(Outline { plain, notes, ..Outline::default() })
+    Ok(contents)
+}
+
+fn remark(pattern: &str, language: &Language) -> Option<String> {
+    if language.is_plainly_empty() {
+        Some(matches_nothing(pattern))
+    } else if pattern.trim() == pattern {
+        None
+    } else if pattern.trim().is_empty() {
+        Some("this line holds only white space, which is read as a pattern".into())
+    } else {
+        Some(format!("the spaces around the pattern {} are part of it", quoted(pattern)))
+    }
 }

@@ -1,32 +1,39 @@
 //! Families of languages, finite or countably infinite, and the files that describe them.
+//!
+//! A family is a list of *plain* languages, followed by the *generated* ones of its [`Kind`]s.
 
+pub(crate) mod automatic;
 mod builtin;
+mod closure;
+mod function;
+mod kind;
 mod list_file;
+mod loading;
 mod regular;
 mod sequence;
 mod template;
 mod toml_file;
 mod toml_source;
+mod tuples;
 
 use std::fmt;
-use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 pub use builtin::{BUILT_IN, BUILT_IN_EXAMPLES};
-pub(crate) use template::{Entry, IntegerTable, Set};
+pub(crate) use closure::FamilyClosure;
+pub use loading::{Definition, FamilyFile, FileFormat, Loading};
 
 use crate::automaton::CharSet;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::language::Language;
-use crate::limits::{Budget, Limits};
-use crate::lines::Lines;
-use crate::pattern::Syntax;
+use crate::limits::{Account, Budget, Limits, Weigh, allowance};
 use crate::text::quoted;
-use sequence::{Recipe, Sequence, Source};
+use kind::Kind;
+use sequence::Sequence;
 
-/// How many languages past the plain entries an algorithm sees by default.
+/// How many generated languages an algorithm sees by default.
 const HORIZON: usize = 1000;
-/// A finite family longer than this is treated as an infinite one.
+/// A family with more generated languages than this is not treated as a list.
 const LONGEST_LIST: usize = 20_000;
 
 /// Candidate languages, counted from 1. It is cheap to clone, and builds the languages of an
@@ -45,8 +52,8 @@ const LONGEST_LIST: usize = 20_000;
 #[derive(Clone)]
 pub struct Family {
     shared: Arc<Shared>,
-    /// Languages past this index are cut off.
-    last: usize,
+    /// The last index, if [`first`](Self::first) has cut the family.
+    cut: Option<usize>,
 }
 
 /// One language of a family.
@@ -60,145 +67,23 @@ pub struct Member {
     pub language: Language,
 }
 
-/// How a family is read.
-#[derive(Clone, Debug, Default)]
-pub struct Loading {
-    /// A family file can turn these on for itself too.
-    pub syntax: Syntax,
-    /// Go on without the languages that are invalid or past a limit, instead of refusing the family.
-    pub skip_invalid: bool,
-    /// Each language is built on a budget of its own under these.
-    pub limits: Limits,
-}
-
-/// What a file or a caller says, before the invalid languages are dealt with.
-#[derive(Default)]
-struct Outline {
-    description: Option<String>,
-    alphabet: Option<CharSet>,
-    plain: Vec<Result<(String, Language)>>,
-    sources: Vec<Result<Source>>,
-    notes: Vec<String>,
-}
-
 struct Shared {
     description: Option<String>,
     alphabet: Option<CharSet>,
+    /// `None` where an invalid one was skipped.
     plain: Vec<Option<Member>>,
-    sources: Vec<Source>,
+    plain_bytes: usize,
+    generated: Sequence,
     skipped: Vec<Error>,
     notes: Vec<String>,
-    loading: Loading,
-    sequence: Mutex<Sequence>,
+    limits: Limits,
 }
 
 impl Family {
-    /// Reads a family file (`.toml`) or a list file. If there is no such file, `path` may be the
-    /// name of a family in [`BUILT_IN`].
-    pub fn open(path: impl AsRef<Path>, loading: &Loading) -> Result<Self> {
-        let path = path.as_ref();
-        if let Some(text) = builtin::find(BUILT_IN, path) {
-            return Self::from_toml(text, &path.display().to_string(), loading);
-        }
-        if !path.exists() {
-            let names: Vec<&str> = BUILT_IN.iter().map(|&(name, _)| name).collect();
-            let message =
-                format!("no such file, and no such built-in family (those are {})", names.join(", "));
-            return Err(Error::input(message).about(path.display()));
-        }
-        let lines = Lines::open(path, &loading.limits)?;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            Self::from_toml(&lines.read_all(&loading.limits)?, &path.display().to_string(), loading)
-        } else {
-            Self::assemble(list_file::read(lines, loading)?, loading)
-        }
-    }
-
-    /// Reads the text of a family file. `origin` names it in messages.
-    pub fn from_toml(text: &str, origin: &str, loading: &Loading) -> Result<Self> {
-        Self::assemble(toml_file::read(text, origin, loading)?, loading)
-    }
-
-    /// A finite list, each language named after its pattern.
-    pub fn from_patterns<S: AsRef<str>>(patterns: &[S], loading: &Loading) -> Result<Self> {
-        let numbered: Vec<_> = (1..).zip(patterns.iter().map(AsRef::as_ref)).collect();
-        let name = |number, pattern: &str| (pattern.to_owned(), format!("pattern {number}"));
-        Self::assemble(list_file::compile(&numbered, name, loading)?, loading)
-    }
-
-    /// A finite list of named languages.
-    pub fn from_languages(languages: impl IntoIterator<Item = (String, Language)>) -> Self {
-        let plain = (1..)
-            .zip(languages)
-            .map(|(index, (name, language))| Some(Member { index, name: name.into(), language }));
-        Self::of(Outline::default(), plain.collect(), Vec::new(), Vec::new(), &Loading::default())
-    }
-
-    /// An infinite family whose language `i`, from 1, has the pattern `pattern(i)`.
-    pub fn from_fn(
-        pattern: impl Fn(usize) -> Result<String> + Send + Sync + 'static,
-        loading: &Loading,
-    ) -> Self {
-        Self::of(
-            Outline::default(),
-            Vec::new(),
-            vec![Source::Function(Box::new(pattern))],
-            Vec::new(),
-            loading,
-        )
-    }
-
-    fn assemble(mut outline: Outline, loading: &Loading) -> Result<Self> {
-        let mut faults = Vec::new();
-        let member = |(index, built): (usize, Result<(String, Language)>)| {
-            let (name, language) = built.map_err(|fault| faults.push(fault)).ok()?;
-            Some(Member { index, name: name.into(), language })
-        };
-        let plain: Vec<_> = (1..).zip(outline.plain.drain(..)).map(member).collect();
-        let sources: Vec<_> = outline
-            .sources
-            .drain(..)
-            .filter_map(|source| source.map_err(|fault| faults.push(fault)).ok())
-            .collect();
-        if faults.iter().any(|fault| matches!(fault, Error::Cancelled)) {
-            return Err(Error::Cancelled);
-        }
-        if !faults.is_empty() && !loading.skip_invalid {
-            let advice = match faults.len() {
-                1 => "1 language cannot be used; --skip-invalid goes on without it".to_owned(),
-                many => format!("{many} languages cannot be used; --skip-invalid goes on without them"),
-            };
-            return Err(Error::list(&faults, &advice));
-        }
-        Ok(Self::of(outline, plain, sources, faults, loading))
-    }
-
-    fn of(
-        outline: Outline,
-        plain: Vec<Option<Member>>,
-        sources: Vec<Source>,
-        skipped: Vec<Error>,
-        loading: &Loading,
-    ) -> Self {
-        let Outline { description, alphabet, notes, .. } = outline;
-        let sequence = Mutex::new(Sequence::new(&sources));
-        let shared = Shared {
-            description,
-            alphabet,
-            plain,
-            sources,
-            skipped,
-            notes,
-            loading: loading.clone(),
-            sequence,
-        };
-        Self { shared: Arc::new(shared), last: usize::MAX }
-    }
-
     /// The family cut to its first `count` languages.
     #[must_use]
     pub fn first(&self, count: usize) -> Self {
-        Self { shared: self.shared.clone(), last: self.last.min(count) }
+        Self { shared: self.shared.clone(), cut: Some(self.cut.map_or(count, |cut| cut.min(count))) }
     }
 
     /// What its file says that it is.
@@ -216,153 +101,207 @@ impl Family {
         &self.shared.notes
     }
 
+    /// The number of plain entries plus 1,000: how far ahead an algorithm looks by default.
+    pub fn default_horizon(&self) -> usize {
+        self.shared.plain.len() + HORIZON
+    }
+
     /// The number of languages, or `None` if there are infinitely many or more than 20,000 come
     /// from templates.
+    ///
+    /// # Errors
+    /// A limit, while listing the values of parameters.
     pub fn len(&self) -> Result<Option<usize>> {
         let most = self.shared.plain.len() + LONGEST_LIST;
-        if self.last > most && !self.shared.sources.iter().all(Source::is_finite) {
-            return Ok(None);
-        }
-        self.count_up_to(most + 1).map(|count| (count <= most).then_some(count))
+        let count = self.count_up_to(most + 1)?;
+        Ok((count <= most).then_some(count))
     }
 
     /// The number of languages, or `most` if there are at least that many.
+    ///
+    /// # Errors
+    /// A limit, while listing the values of parameters.
     #[inline]
     pub fn count_up_to(&self, most: usize) -> Result<usize> {
-        let (most, plain) = (most.min(self.last), self.shared.plain.len());
-        if most <= plain || self.shared.sources.is_empty() {
-            return Ok(most.min(plain));
-        }
-        let budget = self.shared.loading.limits.budget();
-        let made = self.sequence().extend_to(most - plain, &self.shared.sources, &budget);
-        Ok(plain + made.map_err(|error| error.about(format!("reaching language {most} of the family")))?)
+        let most = most.min(self.cut.unwrap_or(usize::MAX));
+        let plain = self.shared.plain.len();
+        if most <= plain { Ok(most) } else { Ok(plain + self.shared.generated.count_up_to(most - plain)?) }
     }
 
     /// The language at `index`. It is `None` past the end, and where an invalid one was skipped.
+    ///
+    /// # Errors
+    /// Whatever building it gives: bad input, a limit, or the error of the family's function.
     pub fn get(&self, index: usize) -> Result<Option<Member>> {
+        self.get_charging(index, None)
+    }
+
+    /// Like [`get`](Self::get), but a generated language is charged to `budget`, cached or not.
+    pub(crate) fn build(&self, index: usize, budget: &Budget) -> Result<Option<Member>> {
+        self.get_charging(index, Some(budget))
+    }
+
+    fn get_charging(&self, index: usize, budget: Option<&Budget>) -> Result<Option<Member>> {
         if index == 0 || self.count_up_to(index)? < index {
             return Ok(None);
         }
-        let Some(position) = index.checked_sub(self.shared.plain.len() + 1) else {
-            return Ok(self.shared.plain[index - 1].clone());
-        };
-        // The lock is not held while building: a caller's function may take its time.
-        let recipe = match self.sequence().look_up(position) {
-            Ok(built) => return Ok(built),
-            Err(recipe) => recipe,
-        };
-        let member = match recipe.build(index, &self.shared.sources, &self.shared.loading) {
-            Ok((name, language)) => Some(Member { index, name: name.into(), language }),
-            Err(Error::Input(_)) if self.shared.loading.skip_invalid => None,
-            Err(error) => return Err(error),
-        };
-        self.sequence().remember(position, member.clone());
-        Ok(member)
+        match self.generated_position(index) {
+            Some(position) => self.shared.generated.get(position, index, budget),
+            None => Ok(self.shared.plain[index - 1].clone()),
+        }
     }
 
-    /// The languages up to index `last`, in order.
+    /// The languages up to index `last`, in order. Each may fail as [`get`](Self::get) does.
     pub fn members(&self, last: usize) -> impl Iterator<Item = Result<Member>> + '_ {
-        let indices =
-            (1..=last).take_while(|&index| !self.count_up_to(index).is_ok_and(|count| count < index));
-        indices.filter_map(|index| self.get(index).transpose())
+        self.indices(last).filter_map(|index| self.get(index).transpose())
+    }
+
+    /// Like [`members`](Self::members), with each one charged to `budget`.
+    pub(crate) fn build_each<'a>(
+        &'a self,
+        last: usize,
+        budget: &'a Budget,
+    ) -> impl Iterator<Item = Result<Member>> + 'a {
+        self.indices(last)
+            .filter_map(|index| budget.spend(4).and_then(|()| self.build(index, budget)).transpose())
+    }
+
+    /// If counting fails they go on, and the same error comes up when the language is asked for.
+    fn indices(&self, last: usize) -> impl Iterator<Item = usize> + '_ {
+        (1..=last).take_while(|&index| !self.count_up_to(index).is_ok_and(|count| count < index))
     }
 
     /// The language with this name, or else with this index.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NotFound`] if there is none, and those of [`get`](Self::get).
     pub fn find(&self, name_or_index: &str) -> Result<Member> {
-        let index = name_or_index.parse::<usize>().ok();
-        let plain = self.first(self.shared.plain.len());
-        let found = match if index.is_some() { &plain } else { self }.named(name_or_index)? {
-            None => index.map(|index| self.get(index)).transpose()?.flatten(),
-            found => found,
+        let found = match name_or_index.parse() {
+            // A number is taken for a name only if a plain language has that name.
+            Ok(index) => match self.first(self.shared.plain.len()).named(name_or_index)? {
+                None => self.get(index)?,
+                named => named,
+            },
+            Err(_) => self.named(name_or_index)?,
         };
-        found.ok_or_else(|| {
-            Error::input(format!(
-                "the family has no language {}; `limitgen list` shows its languages",
-                quoted(name_or_index)
-            ))
-        })
+        found.ok_or_else(|| not_found(&quoted(name_or_index)))
     }
 
     /// The first language with this name, among the plain ones and the next 20,000.
+    ///
+    /// # Errors
+    /// Those of [`get`](Self::get).
     pub fn named(&self, name: &str) -> Result<Option<Member>> {
-        for index in 1..=self.shared.plain.len() + LONGEST_LIST {
-            if self.count_up_to(index)? < index {
-                break;
-            }
-            let may_be = self.template_of(index).is_none_or(|(entry, values)| entry.name(&values) == name);
-            if may_be && let Some(member) = self.get(index)?.filter(|member| &*member.name == name) {
+        let budget = self.shared.limits.budget();
+        for index in self.indices(self.shared.plain.len() + LONGEST_LIST) {
+            let known_name = self.source_of(index)?.and_then(|(kind, rank)| kind.name(rank));
+            if known_name.is_none_or(|known| known == name)
+                && let Some(member) = self.build(index, &budget)?
+                && &*member.name == name
+            {
                 return Ok(Some(member));
             }
         }
         Ok(None)
     }
 
-    /// The number of plain entries plus 1,000: how far ahead an algorithm looks by default.
-    pub fn default_horizon(&self) -> usize {
-        self.shared.plain.len() + HORIZON
-    }
-
     /// A language that is known to be there.
     #[inline]
     pub(crate) fn member(&self, index: usize) -> Result<Member> {
-        self.get(index)?.ok_or_else(|| Error::input(format!("the family has no language {index}")))
+        self.get(index)?.ok_or_else(|| not_found(&index.to_string()))
     }
 
     pub(crate) fn language(&self, index: usize) -> Result<Language> {
         self.member(index).map(|member| member.language)
     }
 
-    /// The whole family if it is a finite list, or else the error that says who needs one.
-    pub(crate) fn list_for(&self, user: &str) -> Result<usize> {
+    /// The length of a finite list, or else the error that says that `user` needs one.
+    pub(crate) fn list_length_for(&self, user: &str) -> Result<usize> {
         self.len()?.ok_or_else(|| {
-            Error::input(format!("{user} needs a finite list of languages; --first N cuts a family to one"))
+            Error::new(ErrorKind::Unsupported, format!("{user} needs a finite list of languages"))
+                .advise(Setting::First, "cuts a family to one")
         })
     }
 
+    /// Whether it ends, however long it is.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.cut.is_some() || self.shared.generated.is_finite()
+    }
+
     pub(crate) fn plain_count(&self) -> usize {
-        self.shared.plain.len().min(self.last)
+        self.shared.plain.len().min(self.cut.unwrap_or(usize::MAX))
     }
 
-    /// The entries with `for`, if they and the plain ones make up the whole family. Otherwise, why not.
-    pub(crate) fn templates(&self) -> Result<Vec<&Arc<Entry>>, &'static str> {
-        if self.last != usize::MAX {
-            return Err("the family is cut to a list that is too long to check");
+    /// The memory that is left for a job on this family.
+    pub(crate) fn account(&self, limits: &Limits) -> Result<Account> {
+        let account = Account::new(limits);
+        let order = if self.shared.generated.kinds().is_empty() {
+            0
+        } else {
+            account.bytes_for(allowance::FAMILY_ORDER)
+        };
+        account.less(self.shared.plain_bytes.saturating_add(order)).map_err(|error| error.about("the family"))
+    }
+
+    /// The bytes that holding a member adds to what the family holds anyway.
+    pub(crate) fn bytes_of(&self, member: &Member) -> Result<usize> {
+        let source = self.source_of(member.index)?;
+        Ok(source
+            .map_or(0, |(kind, _)| member.name.len() + member.language.bytes().saturating_sub(kind.bytes())))
+    }
+
+    /// The languages up to index `last` all at once, and the memory that is then left.
+    pub(crate) fn hold(&self, last: usize, limits: &Limits) -> Result<(Vec<Member>, Account)> {
+        let budget = self.account(limits)?.budget();
+        let (mut members, mut held) = (Vec::new(), budget.reservation());
+        for member in self.build_each(last, &budget) {
+            let kept = member.and_then(|member| held.add(self.bytes_of(&member)?).map(|()| member));
+            members.push(kept.map_err(|error| error.about("the languages together"))?);
         }
-        let entries = self.shared.sources.iter().map(|source| match source {
-            Source::Template(entry) => Ok(entry),
-            Source::Regular { .. } => Err("`every = \"regular\"` is not an automatic family"),
-            Source::Function(_) => Err("the languages come from a function, which cannot be inspected"),
-        });
-        entries.collect()
-    }
-
-    /// The entry and the values that the language at `index` is made from.
-    pub(crate) fn template_of(&self, index: usize) -> Option<(&Arc<Entry>, Vec<String>)> {
-        let position = index.checked_sub(self.shared.plain.len() + 1)?;
-        let Recipe::Values { source, values } = self.sequence().recipe(position)? else { return None };
-        if let Source::Template(entry) = &self.shared.sources[source] { Some((entry, values)) } else { None }
+        Ok((members, budget.account()))
     }
 
     /// What "all strings" range over: the alphabet, or else the characters that the family uses.
     pub(crate) fn characters(&self, budget: &Budget) -> Result<CharSet> {
-        const SAMPLED: usize = 100;
+        const GENERATED_LOOKED_AT: usize = 100;
         if let Some(alphabet) = &self.shared.alphabet {
             return Ok(alphabet.clone());
         }
         let mut used = Vec::new();
-        for member in self.members(self.shared.plain.len() + SAMPLED) {
+        for member in self.build_each(self.shared.plain.len() + GENERATED_LOOKED_AT, budget) {
             used.push(member?.language.nfa(budget)?.alphabet());
         }
         Ok(CharSet::union(&used))
     }
 
-    fn sequence(&self) -> MutexGuard<'_, Sequence> {
-        self.shared.sequence.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The kinds, if they and the plain languages make up the whole family.
+    fn kinds(&self) -> Result<&[Box<dyn Kind>]> {
+        if self.cut.is_some() {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "the family is cut to a list that is too long to check",
+            ));
+        }
+        Ok(self.shared.generated.kinds())
     }
+
+    fn generated_position(&self, index: usize) -> Option<usize> {
+        index.checked_sub(self.shared.plain.len() + 1)
+    }
+
+    /// The kind that a generated language comes from, and its rank there.
+    fn source_of(&self, index: usize) -> Result<Option<(&dyn Kind, usize)>> {
+        self.generated_position(index).map_or(Ok(None), |position| self.shared.generated.source_of(position))
+    }
+}
+
+fn not_found(language: &str) -> Error {
+    Error::new(ErrorKind::NotFound, format!("the family has no language {language}"))
+        .advise(Setting::List, "shows its languages")
 }
 
 impl fmt::Debug for Family {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Family({} plain, {} templates)", self.plain_count(), self.shared.sources.len())
+        write!(f, "Family({} plain, {} templates)", self.plain_count(), self.shared.generated.kinds().len())
     }
 }

@@ -6,23 +6,27 @@ use hashbrown::HashMap;
 use num_bigint::BigInt;
 use toml::de::{DeTable, DeValue};
 
-use super::sequence::Source;
-use super::template::{self, Entry, IntegerTable, Parameter, Set};
+use super::kind::Kind;
+use super::loading::Contents;
+use super::regular::Regular;
+use super::template::{self, Entry, IntegerTable, Parameter, Template};
 use super::toml_source::{Document, Value};
-use super::{Loading, Outline};
-use crate::automaton::{CharSet, Finiteness};
-use crate::error::{Error, Result};
-use crate::language::{Comparison, Language, canonical_integers};
-use crate::limits::Budget;
-use crate::pattern::{self, Meaning, Pattern, Reference, Syntax};
+use super::{FamilyFile, FileFormat, Loading};
+use crate::automaton::CharSet;
+use crate::error::{Error, ErrorKind, Result};
+use crate::expr::{Comparison, Expr, Number, Pattern, integers};
+use crate::language::Language;
+use crate::limits::{Budget, Weigh, allowance};
+use crate::pattern::{self, Meaning, Reference, Syntax};
 use crate::text::matches_nothing;
 
 const FILE_KEYS: &[&str] = &["description", "alphabet", "search", "unicode", "define", "language"];
 const ENTRY_KEYS: &[&str] = &["pattern", "integers", "all", "any", "except", "name", "for", "every"];
 const SET_KEYS: &[&str] = ENTRY_KEYS.split_at(5).0;
 
-pub(super) fn read(text: &str, origin: &str, loading: &Loading) -> Result<Outline> {
-    let document = Document::new(text, origin);
+pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
+    let origin = &source.origin;
+    let document = Document::new(&source.text, origin);
     let file = document.parse()?;
     document.check_keys(&file, FILE_KEYS)?;
     let flag = |key| {
@@ -33,7 +37,6 @@ pub(super) fn read(text: &str, origin: &str, loading: &Loading) -> Result<Outlin
         unicode: flag("unicode")? || loading.syntax.unicode,
     };
     let definitions = file.get("define").map(|value| document.table(value)).transpose()?;
-    let budget = loading.limits.budget();
     let mut reader = Reader {
         document: &document,
         syntax,
@@ -42,7 +45,8 @@ pub(super) fn read(text: &str, origin: &str, loading: &Loading) -> Result<Outlin
         open_rules: Vec::new(),
         alphabet: None,
         notes: Vec::new(),
-        budget: &budget,
+        is_built_in: source.format == FileFormat::BuiltIn,
+        budget: loading.limits.budget(),
     };
 
     let description =
@@ -54,31 +58,35 @@ pub(super) fn read(text: &str, origin: &str, loading: &Loading) -> Result<Outlin
         let class = reader.pattern(value, Scope::NONE)?.expr.as_class().filter(|class| !class.is_empty());
         reader.alphabet = Some(class.ok_or_else(|| document.error(value.span(), pattern::ONE_CLASS))?);
     }
-    let mut outline = Outline { description, alphabet: reader.alphabet.clone(), ..Outline::default() };
-    let no_languages =
-        || Error::input("it has no languages; each one starts with a line [[language]]").about(origin);
+    let mut contents = Contents { description, alphabet: reader.alphabet.clone(), ..Contents::default() };
+    let no_languages = || {
+        Error::new(ErrorKind::Family, "it has no languages; each one starts with a line [[language]]")
+            .about(origin)
+    };
     let entries = document.expect(
         file.get("language").ok_or_else(no_languages)?,
         DeValue::as_array,
         "[[language]], with double brackets",
     )?;
-    let mut held = 0;
+    let mut total_bytes = 0;
     for value in entries {
-        budget.renew();
-        let entry = document.table(value)?;
-        document.check_keys(entry, ENTRY_KEYS)?;
-        if entry.contains_key("every") {
-            outline.sources.push(reader.every(entry));
-        } else if entry.contains_key("for") {
-            outline.sources.push(reader.entry(value).map(|entry| Source::Template(Arc::new(entry))));
+        reader.budget.next_question();
+        let table = document.table(value)?;
+        document.check_keys(table, ENTRY_KEYS)?;
+        if table.contains_key("every") {
+            contents.kinds.push(reader.every(table));
+            continue;
+        }
+        let entry = reader.entry(value).map_err(|error| error.about(document.place(value.span().start)));
+        total_bytes += entry.as_ref().map_or(0, |entry| entry.set.bytes());
+        reader.budget.check_memory(total_bytes).map_err(|error| error.about(origin))?;
+        if table.contains_key("for") {
+            contents.kinds.push(entry.map(|entry| Box::new(Template::new(entry)) as _));
         } else {
-            let built = reader.entry(value).and_then(|entry| entry.build(&[], &budget));
-            held += built.as_ref().map_or(0, |(_, language)| language.bytes());
-            budget.hold(held).map_err(|error| error.about(origin))?;
-            outline.plain.push(built);
+            contents.plain.push(entry.map(|entry| (entry.name_template, entry.set)));
         }
     }
-    Ok(Outline { notes: reader.notes, ..outline })
+    Ok(Contents { notes: reader.notes, ..contents })
 }
 
 struct Reader<'a> {
@@ -90,7 +98,8 @@ struct Reader<'a> {
     open_rules: Vec<&'a str>,
     alphabet: Option<CharSet>,
     notes: Vec<String>,
-    budget: &'a Budget,
+    is_built_in: bool,
+    budget: Budget,
 }
 
 /// What a pattern can see: the parameters of its entry, and whether it is under `search`.
@@ -141,7 +150,7 @@ impl<'a> Reader<'a> {
             references.push(Reference { meaning: meaning.ok_or_else(undefined)?, span });
         }
         let syntax = Syntax { search: scope.search, ..self.syntax };
-        Pattern::parse(text, syntax, &references, self.budget)
+        pattern::parse(text, syntax, &references, &self.budget)
             .map_err(|error| self.document.locate(error, value))
     }
 
@@ -149,10 +158,11 @@ impl<'a> Reader<'a> {
         let message = format!(
             "`{name}` is not defined here; a name is a rule in [define], or a `for` parameter of the same entry"
         );
-        self.document.locate(Error::at(value.get_ref().as_str().unwrap_or_default(), span, message), value)
+        self.document
+            .locate(Error::in_pattern(value.get_ref().as_str().unwrap_or_default(), span, message), value)
     }
 
-    fn every(&self, entry: &'a DeTable<'a>) -> Result<Source> {
+    fn every(&self, entry: &'a DeTable<'a>) -> Result<Box<dyn Kind>> {
         self.document.check_keys(entry, &["every"])?;
         let value = &entry["every"];
         if self.document.string(value)? != "regular" {
@@ -160,61 +170,76 @@ impl<'a> Reader<'a> {
         }
         let missing =
             || self.document.error(value.span(), "`every` needs an `alphabet` at the top of the file");
-        Ok(Source::Regular { alphabet: self.alphabet.clone().ok_or_else(missing)? })
+        Ok(Box::new(Regular::new(self.alphabet.clone().ok_or_else(missing)?)))
     }
 
     fn entry(&mut self, value: &'a Value<'a>) -> Result<Entry> {
         let (document, start) = (self.document, value.span().start);
-        let entry = document.table(value)?;
-        let ranges = entry.get("for").map(|ranges| {
-            document.expect(
-                ranges,
-                |v| v.as_table().filter(|table| !table.is_empty()),
-                "parameters, as in for.n = '[0-9]+'",
-            )
-        });
-        let ranges: Vec<_> = ranges.transpose()?.into_iter().flatten().collect();
+        let table = document.table(value)?;
+        let mut ranges = Vec::new();
+        if let Some(value) = table.get("for") {
+            let expected = "parameters, as in for.n = '[0-9]+'";
+            ranges.extend(document.expect(
+                value,
+                |value| value.as_table().filter(|table| !table.is_empty()),
+                expected,
+            )?);
+        }
         let names: Vec<&str> = ranges.iter().map(|(name, _)| name.get_ref().as_ref()).collect();
-        let mut set = self.keys(value, Scope { parameters: &names, search: self.syntax.search })?;
-        let letters = self.alphabet.clone().map(Language::star);
+        let mut set = self.entry_set(value, &names)?;
         let mut parameters = Vec::new();
-        for (number, &(name, value)) in ranges.iter().enumerate() {
+        for (number, &(name, range)) in ranges.iter().enumerate() {
             if self.rules.contains_key(names[number]) {
                 return Err(document.error(name.span(), "a rule has this name too; rename one of them"));
             }
-            let mut range = self.set(value, Scope::NONE)?.fill(&[], self.budget)?;
-            if let Some(letters) = letters.as_ref().filter(|_| set.spells(number)) {
-                range = &range & letters;
-            }
-            let is_finite = range.finiteness(self.budget).map_err(|error| document.locate(error, value))?
-                != Finiteness::Infinite;
-            parameters.push(Parameter {
-                name: names[number].into(),
-                range,
-                is_finite,
-                integers: self.plain_integers(value),
-            });
+            let is_text =
+                set.expr().any(&|part| matches!(part, Expr::Text { parameter, .. } if *parameter == number));
+            parameters.push(self.parameter(names[number], range, is_text)?);
         }
-        if let Some(letters) = letters {
-            set = Set::all(vec![set, Set::Fixed(letters)]);
+        if let Some(alphabet) = &self.alphabet {
+            set = &set & &Language::star(alphabet.clone());
         }
-        let name_template = match entry.get("name") {
+        let name_template = match table.get("name") {
             Some(name) => self.name(name, &names)?,
-            None => names
-                .iter()
-                .fold(format!("line {}", document.line(start)), |name, n| format!("{name}, {n} = ${{{n}}}")),
+            None => {
+                let values: String = names.iter().map(|name| format!(", {name} = ${{{name}}}")).collect();
+                format!("line {}{values}", document.line(start))
+            }
         };
         let entry = Entry { origin: document.place(start), name_template, parameters, set };
         // Most faults of a template show in its first language.
-        let firsts = entry
-            .parameters
-            .iter()
-            .map(|parameter| Ok(parameter.range.least(self.budget)?.map(str::to_owned)));
-        if let Some(values) = firsts.collect::<Result<Option<Vec<_>>>>()?.filter(|values| !values.is_empty())
-        {
-            entry.build(&values, self.budget)?;
+        let mut first_values = Vec::new();
+        for parameter in &entry.parameters {
+            first_values.extend(parameter.range.least(&self.budget)?.map(str::to_owned));
+        }
+        if first_values.len() == entry.parameters.len() {
+            entry.build(&first_values, &self.budget)?;
         }
         Ok(entry)
+    }
+
+    /// A built-in entry's `except` speaks of whole strings. So under `search` the set is read as it was
+    /// written, and then searched for.
+    fn entry_set(&mut self, value: &'a Value<'a>, parameters: &[&str]) -> Result<Language> {
+        let table = self.document.table(value)?;
+        let keeps_whole = self.is_built_in && table.contains_key("except");
+        let set = self.keys(value, Scope { parameters, search: self.syntax.search && !keeps_whole })?;
+        if self.syntax.search && keeps_whole && table.contains_key("pattern") && parameters.is_empty() {
+            let searched = set.dfa(&self.budget)?.containing(&self.budget)?;
+            return Ok(Language::of_expr(Expr::Automaton(Arc::new(searched)), set.named().clone()));
+        }
+        Ok(set)
+    }
+
+    /// The alphabet cuts a parameter that is used as text, but not a count or a bound.
+    fn parameter(&mut self, name: &str, value: &'a Value<'a>, is_text: bool) -> Result<Parameter> {
+        let mut range = self.set(value, Scope::NONE)?;
+        if is_text && let Some(alphabet) = &self.alphabet {
+            range = &range & &Language::star(alphabet.clone());
+        }
+        let finiteness =
+            range.finiteness(&self.budget).map_err(|error| self.document.locate(error, value))?;
+        Ok(Parameter { name: name.into(), range, finiteness, integers: self.plain_integers(value) })
     }
 
     fn name(&self, value: &'a Value<'a>, parameters: &[&str]) -> Result<String> {
@@ -225,7 +250,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn set(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Set> {
+    fn set(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
         if value.get_ref().is_str() {
             return self.pattern_set(value, scope);
         }
@@ -234,33 +259,42 @@ impl<'a> Reader<'a> {
         self.keys(value, scope)
     }
 
-    fn pattern_set(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Set> {
+    fn pattern_set(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
         let pattern = self.pattern(value, scope)?;
-        if pattern.is_template {
-            return Ok(Set::Pattern(Arc::new(pattern)));
-        }
-        let language =
-            Language::of_pattern(pattern, self.budget).map_err(|error| self.document.locate(error, value))?;
+        let language = Language::of_pattern(pattern, &self.budget)
+            .map_err(|error| self.document.locate(error, value))?;
         if language.is_plainly_empty() {
-            self.notes.push(format!(
-                "{}: {}",
-                self.document.place(value.span().start),
-                matches_nothing(self.document.string(value)?)
-            ));
+            self.note(value, &matches_nothing(self.document.string(value)?));
         }
-        Ok(Set::Fixed(language))
+        Ok(language)
+    }
+
+    fn note(&mut self, value: &Value, remark: &str) {
+        self.notes.push(format!("{}: {remark}", self.document.place(value.span().start)));
+    }
+
+    fn except(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
+        let excluded = self.set(value, scope)?;
+        let leaves_nothing = || (!&excluded).is_empty(&self.budget);
+        if scope.search
+            && !excluded.has_parameters()
+            && self.budget.try_within(allowance::DIRECT_SEARCH, leaves_nothing)? == Some(true)
+        {
+            self.note(value, "under `search` every string contains a match of this `except`, so none is left; anchor it with ^ and $");
+        }
+        Ok(!&excluded)
     }
 
     /// The intersection of what the keys of a table describe.
-    fn keys(&mut self, table: &'a Value<'a>, scope: Scope) -> Result<Set> {
+    fn keys(&mut self, table: &'a Value<'a>, scope: Scope) -> Result<Language> {
         let mut parts = Vec::new();
         for (key, value) in self.document.table(table)? {
             parts.push(match key.get_ref().as_ref() {
                 "pattern" => self.pattern_set(value, scope)?,
                 "integers" => self.integers(value, scope)?,
-                "all" => Set::all(self.sets(value, scope)?),
-                "any" => Set::any(self.sets(value, scope)?),
-                "except" => self.set(value, scope)?.complement(),
+                "all" => Language::all(self.sets(value, scope)?),
+                "any" => Language::any(self.sets(value, scope)?),
+                "except" => self.except(value, scope)?,
                 _ => continue,
             });
         }
@@ -270,52 +304,48 @@ impl<'a> Reader<'a> {
                 format!("this describes no strings; give it one of {}", SET_KEYS.join(", ")),
             ));
         }
-        Ok(Set::all(parts))
+        Ok(Language::all(parts))
     }
 
-    fn sets(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Vec<Set>> {
+    fn sets(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Vec<Language>> {
         let values = self.document.expect(value, DeValue::as_array, "a list of sets in [ ]")?;
         values.iter().map(|value| self.set(value, scope)).collect()
     }
 
-    fn integers(&self, value: &'a Value<'a>, scope: Scope) -> Result<Set> {
+    fn integers(&self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
         let table = self.document.expect(value, DeValue::as_table, "a table, such as { min = 0 } or {}")?;
         self.document.check_keys(table, &["min", "max", "multiple_of"])?;
-        let mut parts = vec![Set::Fixed(canonical_integers())];
+        let mut parts = vec![Language::canonical_integers()];
         for (key, value) in table {
-            let condition = |parameter| match key.get_ref().as_ref() {
-                "min" => Set::Bound(Comparison::AtLeast, parameter),
-                "max" => Set::Bound(Comparison::AtMost, parameter),
-                _ => Set::MultipleOf(parameter),
+            let condition = |parameter| {
+                let expr = match key.get_ref().as_ref() {
+                    "min" => Expr::Bound(Comparison::AtLeast, parameter),
+                    "max" => Expr::Bound(Comparison::AtMost, parameter),
+                    _ => Expr::MultipleOf(Number::Parameter(parameter)),
+                };
+                Language::of_expr(expr, CharSet::EMPTY)
             };
             let text = value.get_ref().as_str().unwrap_or_default();
-            parts.push(match pattern::references(text).pop().filter(|(span, _)| span.len() == text.len()) {
-                Some((span, name)) => condition(
-                    scope
-                        .parameters
-                        .iter()
-                        .position(|&own| own == name)
-                        .ok_or_else(|| self.undefined(value, span, name))?,
-                ),
-                None => Set::Fixed(
-                    condition(0)
-                        .fill(&[self.integer(value)?.to_string()], self.budget)
-                        .map_err(|error| self.document.locate(error, value))?,
-                ),
-            });
+            if let Some((span, name)) =
+                pattern::references(text).pop().filter(|(span, _)| span.len() == text.len())
+            {
+                let parameter = scope.parameters.iter().position(|&own| own == name);
+                parts.push(condition(parameter.ok_or_else(|| self.undefined(value, span, name))?));
+            } else {
+                let fixed = template::fill(&condition(0), &[self.integer(value)?.to_string()], &self.budget);
+                parts.push(fixed.map_err(|error| self.document.locate(error, value))?);
+            }
         }
-        Ok(Set::all(parts))
+        Ok(Language::all(parts))
     }
 
     fn integer(&self, value: &'a Value<'a>) -> Result<BigInt> {
         let read = |value: &DeValue| match value {
             DeValue::Integer(number) => BigInt::parse_bytes(number.as_str().as_bytes(), number.radix()),
-            other => template::integer(other.as_str()?).ok(),
+            other => other.as_str()?.parse().ok(),
         };
-        // Converting digits takes the square of their number.
-        self.budget
-            .spend(value.span().len().saturating_pow(2) / 256)
-            .map_err(|error| self.document.locate(error, value))?;
+        let steps = integers::conversion_steps(value.span().len());
+        self.budget.spend(steps).map_err(|error| self.document.locate(error, value))?;
         self.document.expect(value, read, "an integer or one \"${parameter}\"")
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -48,7 +48,9 @@ impl<'a> Document<'a> {
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
-        Error::at(self.text, span.clone(), message).about(self.place(span.start))
+        Error::new(ErrorKind::Family, message)
+            .underline(self.text, span.clone())
+            .about(self.place(span.start))
     }
 
     /// Places an error about the content of `value` in the file. A string with escapes differs from
@@ -67,7 +69,7 @@ impl<'a> Document<'a> {
             (Error::Input(fault), None) if fault.span().is_none() => whole,
             _ => return error.about(self.place(whole.start)),
         };
-        error.within(self.text, span.clone()).about(self.place(span.start))
+        error.underline(self.text, span.clone()).about(self.place(span.start))
     }
 
     pub fn expect<'v, T>(

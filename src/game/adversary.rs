@@ -7,11 +7,14 @@ use rand::{RngExt, SeedableRng};
 use super::Game;
 use super::delay::Delay;
 use super::diagonal::Diagonal;
-use crate::error::{Error, Result, choose};
+use crate::error::{Error, LimitReached, Result, choose};
 use crate::family::{Family, Member};
 use crate::generator::{Manner, Move};
 use crate::language::{Language, Random, Sampler, Shortlex, StringSet};
 use crate::limits::Budget;
+
+/// Noise comes from the languages up to this many past the target.
+const NOISE_LOOKAHEAD: usize = 10;
 
 /// Chooses the inputs of a game. To be fair it must show every string of the target in the end.
 ///
@@ -31,11 +34,19 @@ use crate::limits::Budget;
 /// ```
 pub trait Adversary {
     /// The next input, or `None` to end the game.
+    ///
+    /// # Errors
+    /// A limit, or its own as [`Error::Caller`].
     fn next_input(&mut self, view: &View) -> Result<Option<String>>;
 
     /// What it has to say about the game so far.
     fn remarks(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The limits that kept it from playing its best.
+    fn limits_reached(&self) -> &[LimitReached] {
+        &[]
     }
 }
 
@@ -75,8 +86,8 @@ pub enum Strategy {
     Shortlex,
     /// Random strings, with repeats. Every fourth is the least not yet shown, so none is left out.
     Random,
-    /// First the largest finite core that holds the target's bound up. If there is none, for two
-    /// thirds of the game only strings that refute as few languages as can be.
+    /// First the largest finite intersection of the target with earlier languages, which sets its bound.
+    /// If there is none, two thirds of the game show only strings that refute few languages.
     Delay,
     /// Gold's: leads the first player to commit to one sub-language after another.
     Diagonal,
@@ -92,9 +103,12 @@ impl Strategy {
     ];
 
     /// An adversary for a game of about `rounds` rounds. It mixes in the noise that the rules allow.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     pub fn build(self, game: &Game, rounds: usize) -> Result<Box<dyn Adversary>> {
         let (options, target) = (&game.rules.options, &game.target.language);
-        let budget = options.limits.budget();
+        let budget = game.account.budget();
         let mut random = Random::seed_from_u64(options.seed);
         let in_order = InOrder::new(target, &budget)?;
         let honest: Box<dyn Adversary> = match self {
@@ -111,19 +125,17 @@ impl Strategy {
             return Ok(honest);
         }
         // Strings of the other languages mislead the most. Any others will do once those run out.
-        let others =
-            game.family.members(game.target.index + 10).map(|member| member.map(|member| member.language));
-        let (others, all) = (
-            Language::any(others.collect::<Result<Vec<_>>>()?),
-            Language::star(game.family.characters(&budget)?.or(&target.readable())),
-        );
+        let (nearby, _) =
+            game.family.hold(game.target.index.saturating_add(NOISE_LOOKAHEAD), &options.limits)?;
+        let others = Language::any(nearby.into_iter().map(|member| member.language));
+        let all = Language::star(game.family.characters(&budget)?.or(&target.readable()));
         let strays =
             vec![InOrder::new(&(&others - target), &budget)?, InOrder::new(&(&all - target), &budget)?];
         Ok(Box::new(Noisy {
             honest,
             strays,
             left: options.noise,
-            within: (4 * options.noise).min(rounds),
+            within: options.noise.saturating_mul(4).min(rounds),
             random,
         }))
     }
@@ -153,9 +165,12 @@ impl InOrder {
 /// A finite target is shown again and again once it is all out.
 impl Adversary for InOrder {
     fn next_input(&mut self, view: &View) -> Result<Option<String>> {
-        Ok(self.unshown(view)?.or_else(|| {
-            Some(view.shown[view.round.checked_sub(1)?.checked_rem(view.shown.len())?].to_owned())
-        }))
+        match self.unshown(view)? {
+            None if !view.shown.is_empty() => {
+                Ok(Some(view.shown[(view.round - 1) % view.shown.len()].to_owned()))
+            }
+            unshown => Ok(unshown),
+        }
     }
 }
 
@@ -193,11 +208,13 @@ struct Noisy {
 
 impl Adversary for Noisy {
     fn next_input(&mut self, view: &View) -> Result<Option<String>> {
-        let rounds_left = (self.within + 1).saturating_sub(view.round).max(1);
+        let rounds_left = self.within.saturating_sub(view.round) + 1;
         if self.random.random_range(0..rounds_left as u64) < self.left as u64 {
             self.left -= 1;
-            if let Some(stray) = self.strays.iter_mut().find_map(|strays| strays.unshown(view).transpose()) {
-                return stray.map(Some);
+            for strays in &mut self.strays {
+                if let Some(stray) = strays.unshown(view)? {
+                    return Ok(Some(stray));
+                }
             }
         }
         self.honest.next_input(view)
@@ -205,5 +222,9 @@ impl Adversary for Noisy {
 
     fn remarks(&self) -> Vec<String> {
         self.honest.remarks()
+    }
+
+    fn limits_reached(&self) -> &[LimitReached] {
+        self.honest.limits_reached()
     }
 }

@@ -2,17 +2,15 @@
 
 use super::adversary::{Adversary, InOrder, View};
 use crate::analysis::complexity;
-use crate::automaton::Finiteness;
-use crate::error::{Result, unless_limit};
+use crate::error::{LimitReached, Result};
 use crate::family::{Family, Member};
 use crate::language::Language;
 use crate::limits::Budget;
+use crate::limits::allowance::{DELAY, DELAY_ONE_LANGUAGE};
 use crate::text::{counted, spans};
 
 /// Languages this far past the target are kept alive too, since they come into scope in time.
 const LOOKAHEAD: usize = 20;
-/// Steps for adding one of them.
-const STEPS_PER_LANGUAGE: u64 = 1_000_000;
 
 pub(super) struct Delay {
     first: InOrder,
@@ -20,23 +18,25 @@ pub(super) struct Delay {
     until: usize,
     rest: InOrder,
     remark: String,
+    limits_reached: Vec<LimitReached>,
 }
 
 impl Delay {
     pub fn new(family: &Family, target: &Member, rounds: usize, budget: &Budget) -> Result<Self> {
-        let infinite = target.language.finiteness(budget)? == Finiteness::Infinite;
-        let search =
-            || unless_limit(complexity(family, target.index, false, &budget.limits().share(4).budget()));
-        let core = if infinite { search()?.unwrap_or_default() } else { Default::default() };
+        let mut core = None;
+        if target.language.is_infinite(budget)? {
+            core = budget.within(DELAY, || complexity(family, target.index, false, budget))?;
+        }
+        let core = core.unwrap_or_default();
         let (first, until, remark) = if core.others.is_empty() {
-            let (shared, misleading) = shared_with_wrong_ones(family, target, budget)?;
-            let until = 2 * rounds / 3;
+            let (shared, misleading) =
+                budget.child_scope(DELAY.steps, || shared_with_wrong_ones(family, target, budget))?;
+            let (until, misleading) = (rounds - rounds.div_ceil(3), counted(misleading, "language"));
             (
                 shared,
                 until,
                 format!(
-                    "Until round {until} the adversary withheld every string that would refute {}.",
-                    counted(misleading, "language")
+                    "Until round {until} the adversary withheld every string that would refute {misleading}."
                 ),
             )
         } else {
@@ -54,6 +54,7 @@ impl Delay {
             until,
             rest: InOrder::new(&target.language, budget)?,
             remark,
+            limits_reached: budget.take_shortfalls(),
         })
     }
 }
@@ -62,15 +63,16 @@ impl Delay {
 /// those that do not hold all of it; and their number.
 fn shared_with_wrong_ones(family: &Family, target: &Member, budget: &Budget) -> Result<(Language, usize)> {
     let (mut shared, mut count) = (target.language.clone(), 0);
-    for member in family.members(target.index + LOOKAHEAD) {
-        let language = member?.language;
+    for index in 1..=family.count_up_to(target.index + LOOKAHEAD)? {
         let narrow = || {
+            let Some(Member { language, .. }) = family.build(index, budget)? else { return Ok(None) };
             let narrower = &shared & &language;
-            let misleads = narrower.finiteness(budget)? == Finiteness::Infinite
-                && !target.language.is_subset(&language, budget)?;
-            misleads.then(|| narrower.minimal(budget)).transpose()
+            if !narrower.is_infinite(budget)? || target.language.is_subset(&language, budget)? {
+                return Ok(None);
+            }
+            narrower.minimal(budget).map(Some)
         };
-        if let Some(narrower) = budget.attempt(STEPS_PER_LANGUAGE, narrow)?.flatten() {
+        if let Some(narrower) = budget.within(DELAY_ONE_LANGUAGE, narrow)?.flatten() {
             (shared, count) = (narrower, count + 1);
         }
     }
@@ -79,11 +81,19 @@ fn shared_with_wrong_ones(family: &Family, target: &Member, budget: &Budget) -> 
 
 impl Adversary for Delay {
     fn next_input(&mut self, view: &View) -> Result<Option<String>> {
-        let withheld = if view.round <= self.until { self.first.unshown(view)? } else { None };
-        withheld.map_or_else(|| self.rest.next_input(view), |string| Ok(Some(string)))
+        if view.round <= self.until
+            && let Some(string) = self.first.unshown(view)?
+        {
+            return Ok(Some(string));
+        }
+        self.rest.next_input(view)
     }
 
     fn remarks(&self) -> Vec<String> {
         vec![self.remark.clone()]
+    }
+
+    fn limits_reached(&self) -> &[LimitReached] {
+        &self.limits_reached
     }
 }

@@ -6,13 +6,12 @@
 
 use super::adversary::{Adversary, InOrder, View};
 use crate::analysis::is_below;
-use crate::automatic::Condition;
 use crate::automaton::Finiteness;
 use crate::error::Result;
 use crate::family::Member;
+use crate::family::automatic::Condition;
 use crate::generator::Output;
 use crate::language::Language;
-use crate::oracle::Meet;
 use crate::text::{quoted, spans};
 
 /// A phase has stalled this many rounds after its language can have come into scope.
@@ -42,22 +41,15 @@ impl Diagonal {
         Self { phase: None, tried: 0, ends: Vec::new(), gave_up: None, rest }
     }
 
-    /// The first sub-language that holds all that was shown, and `opening`.
+    /// Begins a phase with the first sub-language that holds all that was shown, and `opening`.
     fn begin(&mut self, opening: Option<&str>, view: &View) -> Result<()> {
         let condition = if view.manner.exhaustive { Condition::Weak } else { Condition::Angluin };
         self.phase = None;
         for index in self.tried + 1..=view.family.count_up_to(self.tried + SEARCHED)? {
             self.tried = index;
-            let Some(bait) = view.family.get(index)? else { continue };
-            let mut of_target = opening.into_iter().chain(view.shown.iter().rev());
-            let holds = |all: bool, string| {
-                Ok::<_, crate::Error>(
-                    all && (bait.language.contains(string, view.budget)?
-                        || !view.target.language.contains(string, view.budget)?),
-                )
-            };
+            let Some(bait) = view.family.build(index, view.budget)? else { continue };
             let least = if view.manner.with_finite { Finiteness::Finite } else { Finiteness::Infinite };
-            if of_target.try_fold(true, holds)?
+            if holds_all_but_noise(&bait.language, opening.into_iter().chain(view.shown.iter().rev()), view)?
                 && bait.language.finiteness(view.budget)? >= least
                 && is_below(&bait.language, &view.target.language, condition, view.budget)?
             {
@@ -77,6 +69,19 @@ impl Diagonal {
     }
 }
 
+fn holds_all_but_noise<'a>(
+    bait: &Language,
+    strings: impl Iterator<Item = &'a str>,
+    view: &View,
+) -> Result<bool> {
+    for string in strings {
+        if !bait.contains(string, view.budget)? && view.target.language.contains(string, view.budget)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// An exhaustive generator commits when it would leave `bait` only finitely often; any other, when
 /// it would never leave it.
 fn commits(view: &View, bait: &Language) -> Result<bool> {
@@ -89,7 +94,7 @@ fn commits(view: &View, bait: &Language) -> Result<bool> {
         return Language::all(trusted).equals(bait, view.budget);
     }
     trusted.insert(0, !bait);
-    let outside = Meet::new(trusted).extent(view.budget)?.finiteness();
+    let outside = Language::finiteness_of(&trusted, view.budget)?;
     Ok(outside <= if view.manner.exhaustive { Finiteness::Finite } else { Finiteness::Empty })
 }
 
@@ -113,7 +118,10 @@ impl Adversary for Diagonal {
             }
             _ => {}
         }
-        self.phase.as_mut().map_or(&mut self.rest, |phase| &mut phase.strings).next_input(view)
+        match &mut self.phase {
+            Some(phase) => phase.strings.next_input(view),
+            None => self.rest.next_input(view),
+        }
     }
 
     fn remarks(&self) -> Vec<String> {

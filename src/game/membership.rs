@@ -4,21 +4,14 @@
 //! each other string is put in one of them, alternately, when it is first asked about or written.
 //! So every output is wrong for at least one of the two.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use crate::automaton::{Extent, Finiteness};
-use crate::error::{Error, Resource, Result, unless_limit};
+use super::labels::Labels;
+use crate::analysis::Fitting;
+use crate::error::Result;
 use crate::family::{Family, Loading};
-use crate::generator::{Algorithm, Generator, Options, Session, Setting};
-use crate::language::Size;
-use crate::limits::{Budget, Limits};
-use crate::oracle::{Inclusion, Intersection, Membership, Oracle, Seen, Selection};
-use crate::pattern::spell_literal;
-
-/// A search for a string in both languages never ends here, so a round has at most this many queries.
-const MOST_QUERIES: usize = 10_000;
+use crate::generator::{Algorithm, MembershipGenerator, Options, Output, Round};
+use crate::language::{Language, Shortlex};
+use crate::limits::{Budget, Limits, Weigh};
+use crate::oracle::{Membership, Seen};
 
 /// The game against the adversary of Theorem 7, which needs no family and no target.
 ///
@@ -34,10 +27,17 @@ const MOST_QUERIES: usize = 10_000;
 /// # Ok::<(), limitgen::Error>(())
 /// ```
 pub struct MembershipGame {
-    session: Session,
-    labels: Rc<RefCell<Labels>>,
+    generator: Box<dyn MembershipGenerator>,
+    labels: Labels,
+    family: Family,
+    fitting: Fitting,
+    seen: Seen,
+    horizon: usize,
+    noise: usize,
     limits: Limits,
-    last: Option<MembershipTurn>,
+    mistakes: Vec<usize>,
+    /// A target for which the last round was wrong.
+    failed_target: usize,
 }
 
 /// One round of a [`MembershipGame`].
@@ -82,32 +82,7 @@ const CLAIM: &str = "On these two languages the player repeats the run and errs 
 both, so that `non-uniform` is right from round 2. Any number of rounds can be forced, so membership alone gives no bound \
 in terms of the index and m. That is all it shows: the theorem's own pair is the limit of these, and need not be regular.";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Label {
-    Both,
-    Only(usize),
-}
-
-#[derive(Default)]
-struct Labels {
-    of: BTreeMap<String, Label>,
-    shown: Vec<String>,
-    /// How many strings have been put in one language alone.
-    alone: usize,
-    queries: usize,
-}
-
-impl Labels {
-    fn holds(&mut self, language: usize, string: &str) -> bool {
-        if !self.of.contains_key(string) {
-            self.of.insert(string.to_owned(), Label::Only(1 + self.alone % 2));
-            self.alone += 1;
-        }
-        [Label::Both, Label::Only(language)].contains(&self.of[string])
-    }
-}
-
-/// The strings over `a` and `b`, which the two languages are made of.
+/// A family of the right length and alphabet. Its languages are never asked about.
 fn stand_ins(options: &Options) -> Result<Family> {
     let text = "alphabet = '[ab]'\n[[language]]\npattern = '.*'\n[[language]]\npattern = '.*'";
     Family::from_toml(
@@ -118,148 +93,120 @@ fn stand_ins(options: &Options) -> Result<Family> {
 }
 
 impl MembershipGame {
-    /// Plays a built-in algorithm, which must be one that asks about membership alone.
+    /// Plays a built-in algorithm.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported) if it needs more than membership, or a limit.
     pub fn new(algorithm: Algorithm, options: &Options) -> Result<Self> {
         let options = Options { horizon: options.horizon.or(Some(0)), ..options.clone() };
-        let generator = algorithm
-            .build(&stand_ins(&options)?, &options)
-            .ok()
-            .filter(|generator| generator.manner().membership_only);
-        let refusal = || {
-            Error::input(format!(
-                "`{algorithm}` needs more than membership queries; this adversary plays critical-membership and first-consistent"
-            ))
-        };
-        Self::with_generator(generator.ok_or_else(refusal)?, &options)
+        Self::with_generator(algorithm.build_for_membership(&stand_ins(&options)?, &options)?, &options)
     }
 
-    /// Plays your own generator. Any question but membership is an error.
-    pub fn with_generator(generator: Box<dyn Generator>, options: &Options) -> Result<Self> {
-        let labels = Rc::new(RefCell::new(Labels::default()));
-        // The first two strings go to one language each, so that the two differ.
-        for string in ["", "a"] {
-            labels.borrow_mut().holds(1, string);
-        }
-        let session = Session::in_setting(&stand_ins(options)?, generator, options, Setting::MembershipGame)?;
+    /// Plays your own generator.
+    ///
+    /// # Errors
+    /// A limit.
+    pub fn with_generator(generator: Box<dyn MembershipGenerator>, options: &Options) -> Result<Self> {
+        let family = stand_ins(options)?;
         Ok(Self {
-            session: session.with_oracle(Box::new(MadeUp(labels.clone()))),
-            labels,
+            generator,
+            labels: Labels::new(),
+            fitting: Fitting::new(&family, options.noise)?,
+            seen: Seen::default(),
+            horizon: options.horizon.unwrap_or(family.default_horizon()),
+            noise: options.noise,
             limits: options.limits.clone(),
-            last: None,
+            mistakes: Vec::new(),
+            failed_target: 1,
+            family,
         })
     }
 
     /// Plays one round.
+    ///
+    /// # Errors
+    /// A limit, or the generator's own error.
     pub fn round(&mut self) -> Result<MembershipTurn> {
-        let mut labels = self.labels.borrow_mut();
-        // Binary numbers without their leading 1 are the strings over two letters, in shortlex order.
-        let spell = |rank: usize| format!("{:b}", rank + 1)[1..].replace('0', "a").replace('1', "b");
-        let start = labels
-            .shown
-            .last()
-            .map_or(0, |last| last.bytes().fold(1, |rank, letter| 2 * rank + usize::from(letter == b'b')));
-        let input = (start..).map(spell).find(|string| !labels.of.contains_key(string)).unwrap_or_default();
-        labels.of.insert(input.clone(), Label::Both);
-        labels.shown.push(input.clone());
-        labels.queries = 0;
-        drop(labels);
-        self.session.observe(&input);
-        let output =
-            unless_limit(self.session.play(None, &self.limits.budget()))?.and_then(|outcome| outcome.output);
-        let mut labels = self.labels.borrow_mut();
-        let mut is_right =
-            |target, output: &str| labels.holds(target, output) && labels.of[output] != Label::Both;
-        let wrong_for: Vec<usize> = [1, 2]
-            .into_iter()
-            .filter(|&target| !output.as_deref().is_some_and(|output| is_right(target, output)))
-            .collect();
-        let turn = MembershipTurn {
-            round: labels.shown.len(),
+        let budget = self.limits.budget();
+        let mut labels_held = budget.reservation();
+        labels_held.add(self.labels.bytes()).map_err(|error| error.about("the strings asked about"))?;
+        let input = self.labels.begin_round();
+        self.seen.examples.insert(&input);
+        let output = match self.play(&input, &budget) {
+            Err(_) if self.labels.out_of_queries => None,
+            output => output?,
+        };
+        let is_wrong_for =
+            |&target: &usize| output.as_ref().is_none_or(|output| !self.labels.is_new_in(target, output));
+        let wrong_for: Vec<usize> = [1, 2].into_iter().filter(is_wrong_for).collect();
+        let round = self.seen.examples.len();
+        if let Some(&target) = wrong_for.first() {
+            self.mistakes.push(round);
+            self.failed_target = target;
+        }
+        Ok(MembershipTurn {
+            round,
             input,
             output,
             correct: wrong_for.is_empty(),
             wrong_for,
-            queries: labels.queries,
-        };
-        Ok(self.last.insert(turn).clone())
+            queries: self.labels.queries,
+        })
     }
 
-    /// The two regular languages that replay the run so far: the labelled strings of each, and one
-    /// infinite tail for both, which lies beyond every string that came up.
-    pub fn result(&self) -> MembershipResult {
-        let labels = self.labels.borrow();
-        let tail = 1 + labels.of.keys().map(|string| string.chars().count()).max().unwrap_or(0);
-        let mut family =
-            "description = \"Two languages that replay a run against the membership adversary\"\n".to_owned();
-        family += if labels.of.keys().all(|string| string.chars().all(|c| "ab".contains(c))) {
-            "alphabet = '[ab]'\n"
-        } else {
-            ""
+    fn play(&mut self, input: &str, budget: &Budget) -> Result<Option<String>> {
+        let examples = &self.seen.examples;
+        self.fitting.take_examples(examples, &mut self.labels, budget)?;
+        self.fitting.widen(
+            self.horizon.saturating_add(examples.len()),
+            |_| Ok(true),
+            examples,
+            &mut self.labels,
+            budget,
+        )?;
+        let round = Round {
+            number: examples.len(),
+            input: Some(input),
+            seen: &self.seen,
+            horizon: self.horizon,
+            scope: self.fitting.scope(),
+            fitting: self.fitting.indices(),
+            noise: self.noise,
+            answers: &[],
+            budget,
         };
-        for language in [1, 2] {
-            let held =
-                labels.of.iter().filter(|(_, label)| [Label::Both, Label::Only(language)].contains(label));
-            let pattern: String = held
-                .map(|(string, _)| spell_literal(string) + "|")
-                .chain([format!("a{{{tail},}}")])
-                .collect();
-            family += &format!("\n[[language]]\npattern = {}\n", toml::Value::String(pattern));
+        match self.generator.play(&round, &mut self.labels)?.output {
+            Output::String(string) => Ok(Some(string)),
+            Output::Draw(set) => self.least_unused_in(&set.languages, budget),
+            Output::NoAnswer => self.least_unused_in(&[], budget),
+            _ => Ok(None),
         }
+    }
+
+    /// With membership alone, the only way to draw from a set is to ask about one string after another.
+    fn least_unused_in(&mut self, languages: &[usize], budget: &Budget) -> Result<Option<String>> {
+        let mut all = Shortlex::new(&Language::star(self.family.characters(budget)?), budget)?;
+        'strings: while let Some(string) = all.next_wanted(|string| !self.seen.is_used(string), budget)? {
+            for &language in languages {
+                if !self.labels.contains(language, &string, budget)? {
+                    continue 'strings;
+                }
+            }
+            return Ok(Some(string));
+        }
+        Ok(None)
+    }
+
+    /// The run so far, with two regular languages that replay it.
+    pub fn result(&self) -> MembershipResult {
         MembershipResult {
-            algorithm: self.session.generator().name().to_owned(),
-            mistakes: (1..=labels.shown.len()).collect(),
+            algorithm: self.generator.name().to_owned(),
+            mistakes: self.mistakes.clone(),
             bound: None,
-            family,
-            inputs: labels.shown.clone(),
-            target: self.last.as_ref().and_then(|last| last.wrong_for.first().copied()).unwrap_or(1),
+            family: self.labels.as_family_file(),
+            inputs: self.seen.examples.iter().map(str::to_owned).collect(),
+            target: self.failed_target,
             claim: CLAIM,
         }
     }
 }
-
-struct MadeUp(Rc<RefCell<Labels>>);
-
-impl Membership for MadeUp {
-    fn contains(&mut self, index: usize, string: &str, _: &Budget) -> Result<bool> {
-        let mut labels = self.0.borrow_mut();
-        if labels.queries == MOST_QUERIES {
-            return Err(Error::limit(Resource::Steps, MOST_QUERIES as u64));
-        }
-        labels.queries += 1;
-        Ok(labels.holds(index, string))
-    }
-}
-
-fn refuse<T>() -> Result<T> {
-    Err(Error::input("the membership adversary answers only membership queries"))
-}
-
-impl Inclusion for MadeUp {
-    fn is_subset(&mut self, _: usize, _: usize, _: &Budget) -> Result<bool> {
-        refuse()
-    }
-
-    fn difference(&mut self, _: usize, _: usize, _: &Budget) -> Result<Finiteness> {
-        refuse()
-    }
-
-    fn separator(&mut self, _: usize, _: usize, _: &Budget) -> Result<Option<String>> {
-        refuse()
-    }
-}
-
-impl Intersection for MadeUp {
-    fn extent(&mut self, _: &[usize], _: &Budget) -> Result<Extent> {
-        refuse()
-    }
-
-    fn size(&mut self, _: &[usize], _: &Budget) -> Result<Size> {
-        refuse()
-    }
-
-    fn unused(&mut self, _: &Selection, _: &Seen, _: &Budget) -> Result<Option<String>> {
-        refuse()
-    }
-}
-
-impl Oracle for MadeUp {}

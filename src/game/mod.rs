@@ -19,8 +19,11 @@
 //! ```
 
 mod adversary;
+mod coverage;
 mod delay;
 mod diagonal;
+mod excess;
+mod labels;
 mod membership;
 mod referee;
 mod transcript;
@@ -29,13 +32,15 @@ pub use adversary::{Adversary, Inputs, Strategy, View};
 pub use membership::{MembershipGame, MembershipResult, MembershipTurn};
 pub use transcript::{GameResult, Turn};
 
-use crate::automaton::Finiteness;
-use crate::error::{Error, Result, unless_limit};
+use num_bigint::BigUint;
+
+use crate::error::{Error, LimitReached, Result, Setting, merge_shortfalls};
 use crate::family::{Family, Member};
-use crate::generator::{
-    Algorithm, Generator, Options, Output, PROVISIONAL_NOTE, Session, Setting, Stakes, passed_over_note,
-};
+use crate::generator::{Algorithm, Generator, Move, Options, Output, Stakes};
 use crate::language::StringSet;
+use crate::limits::allowance::BOUND;
+use crate::limits::{Account, Budget};
+use crate::session::{Mode, PROVISIONAL_NOTE, Session, passed_over_note};
 use crate::text::quoted;
 use referee::Referee;
 
@@ -53,21 +58,21 @@ pub struct Game {
     family: Family,
     target: Member,
     rules: Rules,
+    account: Account,
     players: Vec<Player>,
     shown: StringSet,
+    /// How many of the inputs shown are outside the target.
     strays: usize,
     rounds: usize,
     /// The first player's last move, which adversaries may answer.
-    last_move: Option<crate::generator::Move>,
+    last_move: Option<Move>,
 }
 
 struct Player {
     session: Session,
     referee: Referee,
     mistakes: Vec<usize>,
-    passed_over: usize,
-    abandoned: bool,
-    provisional: bool,
+    limits_reached: Vec<LimitReached>,
 }
 
 impl Game {
@@ -75,6 +80,9 @@ impl Game {
     pub const USUAL_ROUNDS: usize = 20;
 
     /// A game without players yet.
+    ///
+    /// # Errors
+    /// Bad input if the target has no strings, or a limit.
     pub fn new(family: &Family, target: &Member, rules: &Rules) -> Result<Self> {
         if target.language.is_empty(&rules.options.limits.budget())? {
             return Err(Error::input(format!(
@@ -84,6 +92,7 @@ impl Game {
         }
         let (family, target, rules) = (family.clone(), target.clone(), rules.clone());
         Ok(Self {
+            account: Session::account(&family, &rules.options.limits)?,
             family,
             target,
             rules,
@@ -96,6 +105,9 @@ impl Game {
     }
 
     /// Adds a built-in player. Unless the rules give a horizon, the published ones get 0.
+    ///
+    /// # Errors
+    /// Those of [`Algorithm::build`] and of [`add_generator`](Self::add_generator).
     pub fn add_algorithm(&mut self, algorithm: Algorithm) -> Result<()> {
         let horizon = self.rules.options.horizon.or((algorithm != Algorithm::Cautious).then_some(0));
         let options = Options { horizon, ..self.rules.options.clone() };
@@ -103,6 +115,9 @@ impl Game {
     }
 
     /// Adds your own player.
+    ///
+    /// # Errors
+    /// Bad input once a round has been played, or a limit.
     pub fn add_generator(&mut self, generator: Box<dyn Generator>) -> Result<()> {
         self.seat(generator, &self.rules.options.clone())
     }
@@ -112,22 +127,18 @@ impl Game {
             return Err(Error::input("players must join before the first round"));
         }
         let repeats = !self.rules.no_repeat && !generator.manner().exhaustive;
-        let referee = Referee::new(&self.family, &self.target, repeats, options)?;
-        let session = Session::in_setting(&self.family, generator, options, Setting::Game { repeats })?;
-        self.players.push(Player {
-            session,
-            referee,
-            mistakes: Vec::new(),
-            passed_over: 0,
-            abandoned: false,
-            provisional: false,
-        });
+        let referee = Referee::new(&self.family, &self.target, repeats, options, &self.account.budget())?;
+        let session = Session::in_mode(&self.family, generator, options, Mode::Game { repeats })?;
+        self.players.push(Player { session, referee, mistakes: Vec::new(), limits_reached: Vec::new() });
         Ok(())
     }
 
     /// Plays one round and returns each player's turn, or `None` if the adversary has no more input.
+    ///
+    /// # Errors
+    /// The adversary's, and those of [`show`](Self::show).
     pub fn round(&mut self, adversary: &mut dyn Adversary) -> Result<Option<Vec<Turn>>> {
-        let budget = self.rules.options.limits.budget();
+        let budget = self.account.budget();
         let view = View {
             round: self.rounds + 1,
             family: &self.family,
@@ -144,82 +155,109 @@ impl Game {
         adversary.next_input(&view)?.map(|input| self.show(&input)).transpose()
     }
 
-    /// Plays one round on this input, which must be in the target unless the rules allow noise.
+    /// Plays one round on this input.
+    ///
+    /// # Errors
+    /// Bad input if it is outside the target and the rules allow no more noise; a limit; or a
+    /// generator's own error.
     pub fn show(&mut self, input: &str) -> Result<Vec<Turn>> {
-        let Options { limits, noise, .. } = &self.rules.options;
-        if !self.shown.contains(input) && !self.target.language.contains(input, &limits.budget())? {
-            if self.strays == *noise {
-                let (input, target, more) = (quoted(input), quoted(&self.target.name), noise + 1);
-                return Err(Error::input(format!(
-                    "the input {input} is not in the target, {target}; --noise {more} would allow it"
-                )));
-            }
-            self.strays += 1;
-        }
-        self.shown.insert(input);
-        self.rounds += 1;
+        self.admit(input)?;
+        let account = self.account.one_of(self.players.len());
         let mut turns = Vec::with_capacity(self.players.len());
         for player in &mut self.players {
+            let (playing, judging) = (account.budget(), account.budget());
             player.session.observe(input);
-            let outcome = player.session.play(Some(&self.target.language), &limits.budget())?;
-            let turn = player.referee.judge(self.rounds, input, &outcome, &player.session)?;
-            player.mistakes.extend((!turn.correct).then_some(self.rounds));
-            player.passed_over = player.passed_over.max(player.session.passed_over());
-            player.abandoned |= !outcome.decision.abandoned.is_empty();
-            player.provisional |= outcome.decision.provisional;
+            let outcome = player.session.play(&self.target.language, &playing)?;
+            let turn = player.referee.judge(self.rounds, input, &outcome, &player.session, &judging)?;
+            merge_shortfalls(
+                &mut player.limits_reached,
+                playing.take_shortfalls().into_iter().chain(judging.take_shortfalls()),
+            );
+            if !turn.correct {
+                player.mistakes.push(self.rounds);
+            }
             if turns.is_empty() {
-                let mut decision = outcome.decision;
-                decision.output = if outcome.fallback { Output::Nothing } else { decision.output };
-                self.last_move = Some(decision);
+                let output = if outcome.fallback { Output::NoAnswer } else { outcome.decision.output };
+                self.last_move = Some(Move { output, ..outcome.decision });
             }
             turns.push(turn);
         }
         Ok(turns)
     }
 
+    /// Begins a round, if the rules allow this input.
+    fn admit(&mut self, input: &str) -> Result<()> {
+        if !self.shown.contains(input) && !self.target.language.contains(input, &self.account.budget())? {
+            if self.strays == self.rules.options.noise {
+                let message = format!(
+                    "the input {} is not in the target, {}",
+                    quoted(input),
+                    quoted(&self.target.name)
+                );
+                return Err(Error::input(message).advise(Setting::Noise(self.strays + 1), "would allow it"));
+            }
+            self.strays += 1;
+        }
+        self.shown.insert(input);
+        self.rounds += 1;
+        Ok(())
+    }
+
     /// Each player's mistakes so far, beside its proven bound.
+    ///
+    /// # Errors
+    /// The error of building a language, or a generator's own. A limit leaves the bound out, and is listed.
     pub fn results(&self) -> Result<Vec<GameResult>> {
-        let limits = self.rules.options.limits.share(4);
-        let first_index = unless_limit(self.first_index(&limits.budget()))?.unwrap_or(self.target.index);
-        let infinite = self.target.language.finiteness(&limits.budget())? == Finiteness::Infinite;
-        let result = |player: &Player| {
-            let generator = player.session.generator();
-            let stakes = Stakes {
-                family: &self.family,
-                target: first_index,
-                horizon: player.session.horizon(),
-                noise: self.rules.options.noise,
-                repeats: !self.rules.no_repeat,
-            };
-            let applies = (infinite || generator.manner().identifies) && !player.abandoned;
-            let bound = if applies {
-                unless_limit(generator.bound(&stakes, &limits.budget()))?.flatten()
-            } else {
-                None
-            };
-            let notes = [
-                (player.passed_over > 0).then(|| passed_over_note(player.passed_over)),
-                player.abandoned.then(|| {
-                    "Skipped languages that would pass the allowance of work, so no bound is claimed.".into()
-                }),
-                player.provisional.then(|| PROVISIONAL_NOTE.into()),
-            ];
-            Ok(GameResult {
-                algorithm: generator.name().to_owned(),
-                rounds: self.rounds,
-                distinct: self.shown.len(),
-                mistakes: player.mistakes.clone(),
-                bound,
-                calls: player.session.calls(),
-                notes: notes.into_iter().flatten().collect(),
-            })
+        self.players.iter().map(|player| self.result_of(player)).collect()
+    }
+
+    fn result_of(&self, player: &Player) -> Result<GameResult> {
+        let (budget, record) = (self.account.budget(), player.session.record());
+        let bound = budget.within(BOUND, || self.bound_of(&player.session, &budget))?.flatten();
+        let mut limits_reached = player.limits_reached.clone();
+        merge_shortfalls(&mut limits_reached, budget.take_shortfalls());
+        let mut notes = Vec::new();
+        if record.passed_over > 0 {
+            notes.push(passed_over_note(record.passed_over));
+        }
+        if record.abandoned > 0 {
+            notes.push("Skipped languages that cost too much, so no bound is claimed.".into());
+        }
+        if record.provisional {
+            notes.push(PROVISIONAL_NOTE.into());
+        }
+        Ok(GameResult {
+            algorithm: player.session.generator().name().to_owned(),
+            rounds: self.rounds,
+            distinct: self.shown.len(),
+            mistakes: player.mistakes.clone(),
+            bound,
+            calls: player.session.calls(),
+            notes,
+            limits_reached,
+        })
+    }
+
+    fn bound_of(&self, session: &Session, budget: &Budget) -> Result<Option<BigUint>> {
+        let generator = session.generator();
+        let theory_covers_target =
+            generator.manner().identifies || self.target.language.is_infinite(budget)?;
+        if !theory_covers_target || session.record().abandoned > 0 {
+            return Ok(None);
+        }
+        let stakes = Stakes {
+            family: &self.family,
+            target: self.first_index(budget)?,
+            horizon: session.horizon(),
+            noise: self.rules.options.noise,
+            repeats: !self.rules.no_repeat,
         };
-        self.players.iter().map(result).collect()
+        generator.bound(&stakes, budget)
     }
 
     /// The theory's bounds are for the first language that equals the target.
-    fn first_index(&self, budget: &crate::limits::Budget) -> Result<usize> {
-        for member in self.family.members(self.target.index - 1) {
+    fn first_index(&self, budget: &Budget) -> Result<usize> {
+        for member in self.family.build_each(self.target.index - 1, budget) {
             let member = member?;
             if member.language.equals(&self.target.language, budget)? {
                 return Ok(member.index);

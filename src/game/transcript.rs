@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use crate::error::LimitReached;
 use crate::generator::Fraction;
 use crate::language::Size;
 use crate::oracle::Calls;
@@ -79,6 +80,8 @@ pub struct GameResult {
     pub calls: Calls,
     /// Anything that qualifies the result.
     pub notes: Vec<String>,
+    /// The limits that left a verdict or the bound unknown, or made the player skip languages.
+    pub limits_reached: Vec<LimitReached>,
 }
 
 fn as_digits<S: serde::Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {

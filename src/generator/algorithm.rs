@@ -1,4 +1,4 @@
-//! The built-in algorithms by name, and the options of a run.
+//! The built-in algorithms by name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -16,38 +16,16 @@ use super::non_uniform::NonUniform;
 use super::pareto::Pareto;
 use super::representative::Representative;
 use super::uniform::Uniform;
-use super::{Generator, Groups, Pick};
-use crate::automatic::Condition;
-use crate::error::{Error, Result, choose};
+use super::{Generator, MembershipGenerator, Options};
+use crate::error::{Error, ErrorKind, Result, choose};
 use crate::family::Family;
-use crate::limits::Limits;
-
-/// How a generator is run.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// How a string is chosen from the set that the generator allows. By default it is
-    /// [`Pick::Similar`] in a session and [`Pick::Shortest`] in a game.
-    pub pick: Option<Pick>,
-    /// In round t the first `horizon + t` languages are in scope. By default it is
-    /// [`Family::default_horizon`], but 0 for the published algorithms in a game.
-    pub horizon: Option<usize>,
-    /// A language fits if it misses at most this many distinct examples.
-    pub noise: usize,
-    /// The same seed gives the same strings.
-    pub seed: u64,
-    /// Write only strings that are proved to be in every language that fits.
-    pub certain_only: bool,
-    /// The groups of [`Algorithm::Representative`].
-    pub groups: Option<Groups>,
-    /// Each round is one question.
-    pub limits: Limits,
-}
+use crate::family::automatic::Condition;
 
 /// The built-in generators and identifiers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Intersects all that fit, for as long as that leaves an unused string.
+    /// Intersects all the languages that fit, for as long as that leaves an unused string.
     #[default]
     Cautious,
     /// Charikar and Pabbaraju's: intersects those that fit and keep the intersection infinite.
@@ -56,7 +34,7 @@ pub enum Algorithm {
     Pareto,
     /// The first language that fits.
     FirstConsistent,
-    /// The closure: all that fit, in the whole family.
+    /// The closure: intersects all the languages of the whole family that fit.
     Uniform,
     /// Kleinberg and Mullainathan's, with inclusion tests.
     Critical,
@@ -107,9 +85,12 @@ impl Algorithm {
         matches!(self, Self::Feedback | Self::Identify | Self::IdentifyFeedback)
     }
 
-    /// A fresh generator for this family. It is refused where the theory does not define it.
+    /// A fresh generator for this family.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Unsupported`] where the theory does not define it, bad options, or a limit.
     pub fn build(self, family: &Family, options: &Options) -> Result<Box<dyn Generator>> {
-        let budget = options.limits.budget();
+        let budget = family.account(&options.limits)?.budget();
         Ok(match self {
             Self::Cautious => Box::<Cautious>::default(),
             Self::NonUniform => Box::<NonUniform>::default(),
@@ -119,13 +100,32 @@ impl Algorithm {
             Self::Critical => Box::<Critical>::default(),
             Self::CriticalMembership => Box::new(CriticalMembership::new(family, &budget)?),
             Self::Exhaustive => Box::<Exhaustive>::default(),
-            Self::ExhaustiveMembership => Box::new(Identify::new(family, Condition::Weak, &budget)?),
-            Self::Noisy => Box::new(Noisy::new(family)),
+            Self::ExhaustiveMembership => Box::new(Identify::new(family, Condition::Weak)?),
+            Self::Noisy => Box::new(Noisy::new(family)?),
             Self::Representative => Box::new(Representative::new(family, options.groups.as_ref(), &budget)?),
             Self::Feedback => Box::new(Feedback::new(family)?),
-            Self::Identify => Box::new(Identify::new(family, Condition::Angluin, &budget)?),
+            Self::Identify => Box::new(Identify::new(family, Condition::Angluin)?),
             Self::IdentifyFeedback => Box::new(IdentifyFeedback),
         })
+    }
+
+    pub(crate) fn build_for_membership(
+        self,
+        family: &Family,
+        options: &Options,
+    ) -> Result<Box<dyn MembershipGenerator>> {
+        match self {
+            Self::FirstConsistent => Ok(Box::new(FirstConsistent)),
+            Self::CriticalMembership => {
+                Ok(Box::new(CriticalMembership::new(family, &options.limits.budget())?))
+            }
+            _ => Err(Error::new(
+                ErrorKind::Unsupported,
+                format!(
+                    "`{self}` needs more than membership queries; this adversary plays critical-membership and first-consistent"
+                ),
+            )),
+        }
     }
 }
 

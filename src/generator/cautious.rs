@@ -1,85 +1,20 @@
 //! The default: the non-uniform generator, with "has an unused string" in place of "is infinite".
 //!
-//! While all that fit share an unused string, the output is one of those, and so is certain. The
-//! bound stands, since an intersection that is used up is finite.
+//! While all the languages that fit share an unused string, the output is one of those, and so is
+//! certain. The bound stands, since an intersection that is used up is finite.
 
 use num_bigint::BigUint;
 
+use super::greedy::{Decision, Greedy, Passes};
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
-use crate::analysis::complexity;
 use crate::error::Result;
 use crate::limits::Budget;
+use crate::limits::allowance::{CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND, CLOSURE};
 use crate::oracle::{Closure, Oracle, Selection};
-
-/// A round's allowance is one part in this many of its steps, and one question's a part of that.
-const ROUND_SHARE: u64 = 20;
-const QUESTION_SHARE: u64 = 8;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Decision {
-    Kept,
-    UsedUp,
-    TooCostly,
-}
 
 #[derive(Default)]
 pub(super) struct Cautious {
-    /// The languages of the last round, ascending.
-    decided: Vec<(usize, Decision)>,
-}
-
-impl Cautious {
-    /// The last round's decisions, with a hopeful "kept" wherever one may have changed. Strings stay
-    /// used, so a language stays out as long as all that were kept before it still fit.
-    fn hopeful(&self, fitting: &[usize]) -> Vec<(usize, Decision)> {
-        let (mut earlier, mut lost) = (self.decided.iter().peekable(), false);
-        let decide = |&language: &usize| {
-            while let Some(&(_, refuted)) = earlier.next_if(|&&(known, _)| known < language) {
-                lost |= refuted == Decision::Kept;
-            }
-            let before = earlier.next_if(|&&(known, _)| known == language).filter(|_| !lost);
-            before.copied().unwrap_or((language, Decision::Kept))
-        };
-        fitting.iter().map(decide).collect()
-    }
-
-    fn with(&self, wanted: Decision) -> Vec<usize> {
-        self.decided
-            .iter()
-            .filter(|(_, decision)| *decision == wanted)
-            .map(|&(language, _)| language)
-            .collect()
-    }
-
-    /// One language at a time. A witness for those kept so far often settles the next by itself.
-    fn reconsider(&mut self, round: &Round, oracle: &mut dyn Oracle, allowance: u64) -> Result<()> {
-        let budget = round.budget;
-        let deadline = budget.steps().saturating_add(allowance);
-        let (mut kept, mut witness, mut lost) = (Selection::default(), None::<String>, false);
-        for (language, decision) in &mut self.decided {
-            if *decision != Decision::Kept && !lost {
-                continue;
-            }
-            kept.languages.push(*language);
-            let left = deadline.saturating_sub(budget.steps()).min(allowance / QUESTION_SHARE);
-            let found = match &witness {
-                None => Some(oracle.unused(&kept, round.seen, budget)?),
-                Some(_) if left == 0 => None,
-                Some(known) if oracle.contains(*language, known, budget)? => Some(witness.clone()),
-                Some(_) => budget.attempt(left, || oracle.unused(&kept, round.seen, budget))?,
-            };
-            let was_kept = *decision == Decision::Kept;
-            *decision = match &found {
-                Some(Some(_)) => Decision::Kept,
-                Some(None) => Decision::UsedUp,
-                None => Decision::TooCostly,
-            };
-            lost |= was_kept && *decision != Decision::Kept;
-            kept.languages.pop_if(|_| *decision != Decision::Kept);
-            witness = found.flatten().or(witness);
-        }
-        Ok(())
-    }
+    greedy: Greedy,
 }
 
 impl Generator for Cautious {
@@ -92,34 +27,71 @@ impl Generator for Cautious {
     }
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
-        let budget = round.budget;
-        if round.noise == 0
-            && let Closure::Strings(closure) = oracle.closure(&round.seen.examples, true, budget)?
-            && let closure = Selection::within(closure)
-            && oracle.unused(&closure, round.seen, budget)?.is_some()
-        {
+        if let Some(closure) = closure_with_unused_string(round, oracle)? {
             return Ok(Move::draw(closure));
         }
-        let allowance = budget.limits().steps / ROUND_SHARE;
-        self.decided = self.hopeful(round.fitting);
-        let mut kept = Selection::of(self.with(Decision::Kept));
-        let holds = kept.languages.is_empty()
-            || budget
-                .attempt(allowance / 2, || oracle.unused(&kept, round.seen, budget))?
-                .flatten()
-                .is_some();
-        if !holds {
-            if let Err(error) = self.reconsider(round, oracle, allowance) {
-                self.decided.clear();
-                return Err(error);
-            }
-            kept.languages = self.with(Decision::Kept);
+        // Nearly always every language that is worth a test passes it, and one question shows that.
+        let hoped_for = self.greedy.next_round(round.fitting, Passes::Last, |_| Ok(Decision::Kept))?;
+        let mut kept = Selection::of(hoped_for.languages(Decision::Kept));
+        let all_pass =
+            || Ok(kept.languages.is_empty() || oracle.unused(&kept, round.seen, round.budget)?.is_some());
+        if round.budget.try_within(CAUTIOUS_ALL_AT_ONCE, all_pass)? == Some(true) {
+            self.greedy = hoped_for;
+        } else {
+            self.greedy = test_one_by_one(&self.greedy, round, oracle)?;
+            kept.languages = self.greedy.languages(Decision::Kept);
         }
-        Ok(Move { abandoned: self.with(Decision::TooCostly), ..Move::from_all(kept.languages) })
+        Ok(Move { abandoned: self.greedy.languages(Decision::TooCostly), ..Move::from_all(kept.languages) })
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
-        let m = complexity(stakes.family, stakes.target, true, budget)?.size;
-        Ok(stakes.beyond(m.if_exact()).filter(|_| stakes.noise == 0))
+        stakes.beyond_complexity(true, budget)
     }
+}
+
+fn closure_with_unused_string(round: &Round, oracle: &mut dyn Oracle) -> Result<Option<Selection>> {
+    if round.noise > 0 {
+        return Ok(None);
+    }
+    let closure = oracle.closure(&round.seen.examples, true, round.budget);
+    let Some(Closure::Strings(strings)) = round.budget.unless_limit(CLOSURE.purpose, closure)? else {
+        return Ok(None);
+    };
+    let closure = Selection::within(strings);
+    Ok(oracle.unused(&closure, round.seen, round.budget)?.map(|_| closure))
+}
+
+/// An unused string of the languages kept so far is a *witness*, and often settles the next by itself.
+fn test_one_by_one(greedy: &Greedy, round: &Round, oracle: &mut dyn Oracle) -> Result<Greedy> {
+    let budget = round.budget;
+    // Without a first language there is no output, so that one may take the whole budget.
+    let Some((first, mut witness)) = first_with_unused_string(round, oracle)? else {
+        return greedy.next_round(round.fitting, Passes::Expire, |_| Ok(Decision::Dropped));
+    };
+    let test = |languages: &[usize]| {
+        let candidate = languages[languages.len() - 1];
+        if candidate <= first {
+            return Ok(Decision::keep_if(candidate == first));
+        }
+        let passes = budget.within(CAUTIOUS_LANGUAGE, || {
+            if !oracle.contains(candidate, &witness, budget)? {
+                let Some(other) = oracle.unused(&Selection::of(languages), round.seen, budget)? else {
+                    return Ok(false);
+                };
+                witness = other;
+            }
+            Ok(true)
+        })?;
+        Ok(passes.map_or(Decision::TooCostly, Decision::keep_if))
+    };
+    budget.child_scope(CAUTIOUS_ROUND.steps, || greedy.next_round(round.fitting, Passes::Expire, test))
+}
+
+fn first_with_unused_string(round: &Round, oracle: &mut dyn Oracle) -> Result<Option<(usize, String)>> {
+    for &language in round.fitting {
+        if let Some(string) = oracle.unused(&Selection::of([language]), round.seen, round.budget)? {
+            return Ok(Some((language, string)));
+        }
+    }
+    Ok(None)
 }

@@ -8,14 +8,16 @@ use crate::oracle::{Inclusion, Oracle};
 
 #[derive(Default)]
 pub(super) struct Critical {
-    /// The languages examined, and the critical ones among them.
+    /// The languages that fitted in the last round.
     fitting: Vec<usize>,
+    /// The critical ones among them.
     chain: Vec<usize>,
 }
 
 impl Critical {
     /// The critical languages. Each lies inside the one before.
     pub fn chain(&mut self, round: &Round, oracle: &mut dyn Inclusion) -> Result<&[usize]> {
+        // What was found before the first change in the list still holds.
         let same = self.fitting.iter().zip(round.fitting).take_while(|(old, new)| old == new).count();
         self.fitting.truncate(same);
         self.chain.truncate(self.chain.partition_point(|critical| Some(critical) <= self.fitting.last()));
@@ -27,7 +29,9 @@ impl Critical {
             for &earlier in &self.fitting[since..] {
                 critical = critical && oracle.is_subset(language, earlier, round.budget)?;
             }
-            self.chain.extend(critical.then_some(language));
+            if critical {
+                self.chain.push(language);
+            }
             self.fitting.push(language);
         }
         Ok(&self.chain)

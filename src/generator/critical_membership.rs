@@ -5,12 +5,12 @@
 use bit_set::BitSet;
 use hashbrown::HashMap;
 
-use super::{Algorithm, Generator, Manner, Move, Round};
+use super::{Algorithm, MembershipGenerator, Move, Round};
 use crate::error::{Error, Result};
 use crate::family::Family;
 use crate::language::{Language, Shortlex, StringSet};
-use crate::limits::Budget;
-use crate::oracle::{Membership, Oracle};
+use crate::limits::{Budget, Weigh};
+use crate::oracle::Membership;
 use crate::text::quoted;
 
 const STEPS_PER_STRING: usize = 30;
@@ -20,9 +20,35 @@ pub(super) struct CriticalMembership {
     walk: Shortlex,
     /// The strings up to the cutoff.
     listed: StringSet,
-    /// For each language, how many of them it has been asked about, and those that it holds.
-    answers: HashMap<usize, (usize, BitSet<u64>)>,
+    answers: HashMap<usize, Answers>,
     inputs_passed: usize,
+}
+
+/// What is known of one language.
+#[derive(Default)]
+struct Answers {
+    /// It has been asked about this many of the listed strings.
+    asked: usize,
+    /// The positions of those that it holds.
+    holds: BitSet<u64>,
+}
+
+impl Answers {
+    fn catch_up(
+        &mut self,
+        language: usize,
+        listed: &StringSet,
+        oracle: &mut dyn Membership,
+        budget: &Budget,
+    ) -> Result<()> {
+        for string in listed.since(self.asked) {
+            if oracle.contains(language, string, budget)? {
+                self.holds.insert(self.asked);
+            }
+            self.asked += 1;
+        }
+        Ok(())
+    }
 }
 
 impl CriticalMembership {
@@ -39,12 +65,14 @@ impl CriticalMembership {
 
     fn advance(&mut self, budget: &Budget) -> Result<()> {
         budget.spend(STEPS_PER_STRING)?;
-        budget.hold(48 * self.listed.len())?;
-        self.walk.next(budget)?.inspect(|string| _ = self.listed.insert(string));
+        budget.check_memory(2 * self.listed.bytes() + self.answers.len() * self.listed.len() / 8)?;
+        if let Some(string) = self.walk.next(budget)? {
+            self.listed.insert(string);
+        }
         Ok(())
     }
 
-    /// Ranks are exponential in length, so one that is out of reach is refused before the walk.
+    /// Moves the cutoff past an input. Ranks are exponential in length, so one that is out of reach is refused before the walk.
     fn pass(&mut self, input: &str, budget: &Budget) -> Result<()> {
         let Some(rank) = self.universe.rank(input, budget)? else { return Ok(()) };
         let rank = usize::try_from(rank).unwrap_or(usize::MAX);
@@ -56,6 +84,21 @@ impl CriticalMembership {
         Ok(())
     }
 
+    /// For each language that fits, whether it lies inside all earlier ones as far as the listed strings show.
+    fn critical_up_to_cutoff(&mut self, round: &Round, oracle: &mut dyn Membership) -> Result<Vec<bool>> {
+        let mut critical = Vec::new();
+        let mut in_all_earlier: Option<BitSet<u64>> = None;
+        for &language in round.fitting {
+            let answers = self.answers.entry(language).or_default();
+            answers.catch_up(language, &self.listed, oracle, round.budget)?;
+            round.budget.spend(self.listed.len() / 256)?;
+            let shared = in_all_earlier.get_or_insert_with(|| answers.holds.clone());
+            critical.push(answers.holds.is_subset(shared));
+            shared.intersect_with(&answers.holds);
+        }
+        Ok(critical)
+    }
+
     fn decide(&mut self, round: &Round, oracle: &mut dyn Membership) -> Result<Move> {
         let budget = round.budget;
         for input in round.seen.examples.since(self.inputs_passed) {
@@ -65,49 +108,35 @@ impl CriticalMembership {
             self.inputs_passed += 1;
         }
         self.answers.retain(|language, _| round.fitting.binary_search(language).is_ok());
-        let (mut critical, mut shared) = (Vec::new(), None::<BitSet<u64>>);
-        for &language in round.fitting {
-            let (asked, holds) = self.answers.entry(language).or_default();
-            while *asked < self.listed.len() {
-                if oracle.contains(language, &self.listed[*asked], budget)? {
-                    holds.insert(*asked);
-                }
-                *asked += 1;
-            }
-            budget.spend(self.listed.len() / 256)?;
-            critical.push(shared.as_ref().is_none_or(|shared| holds.is_subset(shared)));
-            shared.get_or_insert_with(|| holds.clone()).intersect_with(holds);
-        }
+        let mut critical = self.critical_up_to_cutoff(round, oracle)?;
         while critical.contains(&true) {
             self.advance(budget)?;
-            let (cutoff, mut in_all, mut output) = (self.listed.len() - 1, true, None);
-            for (&language, critical) in round.fitting.iter().zip(&mut critical) {
-                let inside = oracle.contains(language, &self.listed[cutoff], budget)?;
-                let (asked, holds) = self.answers.entry(language).or_default();
-                *asked += 1;
-                holds.extend(inside.then_some(cutoff));
-                *critical &= in_all || !inside;
-                in_all &= inside;
-                output = if *critical { inside.then_some(language) } else { output };
+            let cutoff = self.listed.len() - 1;
+            let (mut in_all_earlier, mut guess) = (true, None);
+            for (&language, is_critical) in round.fitting.iter().zip(&mut critical) {
+                let answers = self.answers.entry(language).or_default();
+                answers.catch_up(language, &self.listed, oracle, budget)?;
+                let is_inside = answers.holds.contains(cutoff);
+                *is_critical &= in_all_earlier || !is_inside;
+                in_all_earlier &= is_inside;
+                if *is_critical {
+                    guess = is_inside.then_some(language);
+                }
             }
-            if output.is_some() {
-                return Ok(Move { guess: output, ..Move::string(&self.listed[cutoff]) });
+            if guess.is_some() {
+                return Ok(Move { guess, ..Move::string(&self.listed[cutoff]) });
             }
         }
         Ok(Move::nothing())
     }
 }
 
-impl Generator for CriticalMembership {
+impl MembershipGenerator for CriticalMembership {
     fn name(&self) -> &str {
         Algorithm::CriticalMembership.name()
     }
 
-    fn manner(&self) -> Manner {
-        Manner { membership_only: true, ..Manner::default() }
-    }
-
-    fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
+    fn play(&mut self, round: &Round, oracle: &mut dyn Membership) -> Result<Move> {
         self.decide(round, oracle)
             .map_err(|error| error.about("asking about every string up to the next output"))
     }

@@ -10,7 +10,9 @@ use crate::error::Result;
 use crate::oracle::Oracle;
 
 #[derive(Default)]
-pub(super) struct Exhaustive(Critical);
+pub(super) struct Exhaustive {
+    critical: Critical,
+}
 
 impl Generator for Exhaustive {
     fn name(&self) -> &str {
@@ -22,7 +24,7 @@ impl Generator for Exhaustive {
     }
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
-        let Some((&last, wider)) = self.0.chain(round, oracle)?.split_last() else {
+        let Some((&last, wider)) = self.critical.chain(round, oracle)?.split_last() else {
             return Ok(Move::nothing());
         };
         for &language in wider {

@@ -4,7 +4,7 @@
 use num_bigint::BigUint;
 
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
-use crate::analysis::{FeedbackGame, feedback_dimension, prepared};
+use crate::analysis::{FeedbackGame, feedback_dimension, members_for_bounds};
 use crate::error::Result;
 use crate::family::Family;
 use crate::limits::Budget;
@@ -19,7 +19,7 @@ pub(super) struct Feedback {
 
 impl Feedback {
     pub fn new(family: &Family) -> Result<Self> {
-        Ok(Self { family: family.clone(), length: family.list_for("`feedback`")?, game: None })
+        Ok(Self { family: family.clone(), length: family.list_length_for("`feedback`")?, game: None })
     }
 }
 
@@ -52,7 +52,10 @@ impl Generator for Feedback {
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
-        let dimension = feedback_dimension(&prepared(stakes.family, self.length, false, budget)?, budget)?;
-        Ok(stakes.beyond(dimension.if_exact()).filter(|_| stakes.noise == 0 && stakes.repeats))
+        if stakes.noise > 0 || !stakes.repeats {
+            return Ok(None);
+        }
+        let members = members_for_bounds(stakes.family, self.length, false, budget)?;
+        Ok(feedback_dimension(&members, budget)?.if_exact().map(|dimension| stakes.beyond(dimension)))
     }
 }

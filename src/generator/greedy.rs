@@ -1,48 +1,94 @@
-//! The loop of the non-uniform generator, kept up from round to round.
+//! The loop that the non-uniform generator and its variants share: go through the languages in order,
+//! and keep each one that passes a test together with those kept so far.
 
 use crate::automaton::Extent;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::oracle::Intersection;
 
-/// Goes through languages in order and keeps each one that leaves the intersection infinite.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Decision {
+    Kept,
+    Dropped,
+    TooCostly,
+}
+
+impl Decision {
+    pub fn keep_if(passes: bool) -> Self {
+        if passes { Self::Kept } else { Self::Dropped }
+    }
+}
+
+/// Whether languages that passed the test together in the last round would pass it again.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Passes {
+    Last,
+    Expire,
+}
+
+/// The decisions of one round.
 #[derive(Default)]
 pub(super) struct Greedy {
-    /// The languages of the last round, and whether each was kept.
-    decided: Vec<(usize, bool)>,
+    decided: Vec<(usize, Decision)>,
 }
 
 impl Greedy {
-    /// A decision depends only on what was kept before it. With that unchanged it stands; and with
-    /// some of that gone and nothing added, a "keep" still stands.
-    pub fn keep(
+    /// The next round's decisions. `test` gets the languages kept so far, with the candidate last.
+    ///
+    /// More languages can only make the test harder. So a language stays out while all that were kept
+    /// before it still are, and one that was kept stays in while no other has joined before it.
+    pub fn next_round(
+        &self,
+        order: &[usize],
+        passes: Passes,
+        mut test: impl FnMut(&[usize]) -> Result<Decision>,
+    ) -> Result<Self> {
+        let (mut decided, mut kept) = (Vec::with_capacity(order.len()), Vec::with_capacity(order.len()));
+        let (mut some_left, mut some_joined) = (false, false);
+        let mut last_round = self.decided.as_slice();
+        for &language in order {
+            let mut before = None;
+            if let Some(position) = last_round.iter().position(|&(known, _)| known == language) {
+                some_left |= last_round[..position].iter().any(|&(_, gone)| gone == Decision::Kept);
+                before = Some(last_round[position].1);
+                last_round = &last_round[position + 1..];
+            }
+            kept.push(language);
+            let decision = match before {
+                Some(Decision::Kept) if passes == Passes::Last && !some_joined => Decision::Kept,
+                Some(out) if out != Decision::Kept && !some_left => out,
+                _ => test(&kept)?,
+            };
+            let was_kept = before == Some(Decision::Kept);
+            if decision == Decision::Kept {
+                some_joined |= !was_kept;
+            } else {
+                some_left |= was_kept;
+                kept.pop();
+            }
+            decided.push((language, decision));
+        }
+        Ok(Self { decided })
+    }
+
+    /// Keeps each language that leaves the intersection infinite, and returns those.
+    pub fn keep_infinite(
         &mut self,
         order: &[usize],
         oracle: &mut dyn Intersection,
         budget: &Budget,
     ) -> Result<Vec<usize>> {
-        let last_round = std::mem::take(&mut self.decided);
-        let mut earlier = last_round.as_slice();
-        let (mut kept, mut lost, mut gained) = (Vec::new(), false, false);
-        for &language in order {
-            let found = earlier.iter().position(|&(known, _)| known == language);
-            let before = found.map(|found| {
-                lost |= earlier[..found].iter().any(|&(_, kept)| kept);
-                let decision = earlier[found].1;
-                earlier = &earlier[found + 1..];
-                decision
-            });
-            kept.push(language);
-            let keep = match before {
-                Some(true) if !gained => true,
-                Some(false) if !lost => false,
-                _ => matches!(oracle.extent(&kept, budget)?, Extent::Infinite(_)),
-            };
-            gained |= keep && before != Some(true);
-            lost |= !keep && before == Some(true);
-            kept.pop_if(|_| !keep);
-            self.decided.push((language, keep));
-        }
-        Ok(kept)
+        *self = self.next_round(order, Passes::Last, |languages| {
+            Ok(Decision::keep_if(matches!(oracle.extent(languages, budget)?, Extent::Infinite(_))))
+        })?;
+        Ok(self.languages(Decision::Kept))
+    }
+
+    pub fn languages(&self, wanted: Decision) -> Vec<usize> {
+        self.decided
+            .iter()
+            .filter(|&&(_, decision)| decision == wanted)
+            .map(|&(language, _)| language)
+            .collect()
     }
 }

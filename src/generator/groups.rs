@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use num_bigint::BigUint;
 use num_rational::Ratio;
 
 use crate::error::{Error, Result};
@@ -10,7 +11,7 @@ use crate::language::{Language, StringSet};
 use crate::limits::Budget;
 use crate::text::quoted;
 
-/// An exact share or chance. It displays, and serialises, as `2/3`; it parses from that or `0.25`.
+/// An exact share or chance. It displays, and serialises, as `2/3`; it parses from that, `0.25` or `1e-9`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fraction(pub(crate) Ratio<u64>);
 
@@ -36,14 +37,24 @@ impl FromStr for Fraction {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let decimal = |(whole, digits): (&str, &str)| {
-            Some(Ratio::new([whole, digits].concat().parse().ok()?, 10u64.checked_pow(digits.len() as u32)?))
-        };
-        let ratio = text.split_once('.').map_or_else(|| text.parse().ok(), decimal);
+        let ratio = if text.contains('/') { text.parse().ok() } else { parse_decimal(text) };
         ratio
             .map(Self)
             .ok_or_else(|| Error::input(format!("{} is not a fraction such as 0.1 or 1/3", quoted(text))))
     }
+}
+
+/// Digits past the eighteenth decimal are dropped, so that the denominator fits.
+fn parse_decimal(text: &str) -> Option<Ratio<u64>> {
+    const MOST_DECIMALS: i64 = 18;
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits: BigUint = [whole, fraction].concat().parse().ok()?;
+    let decimals = fraction.len() as i64 - i64::from(exponent.parse::<i16>().ok()?);
+    let kept = decimals.clamp(0, MOST_DECIMALS);
+    let shift = BigUint::from(10u32).pow(u32::try_from(decimals.abs_diff(kept)).ok()?);
+    let numerator = if decimals > kept { digits / shift } else { digits * shift };
+    Some(Ratio::new(numerator.try_into().ok()?, 10u64.pow(kept as u32)))
 }
 
 impl serde::Serialize for Fraction {
@@ -64,7 +75,11 @@ impl Groups {
     /// The tolerance where none is given.
     pub const USUAL_TOLERANCE: Fraction = Fraction(Ratio::new_raw(1, 10));
 
-    /// Each group has a name, for messages. `tolerance` must be above 0 and at most 1.
+    /// Each group has a name, for messages.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Argument`](crate::ErrorKind::Argument) if two groups overlap, or `tolerance` is not
+    /// above 0 and at most 1; or a limit.
     pub fn new(groups: &[(String, Language)], tolerance: Fraction, budget: &Budget) -> Result<Self> {
         if tolerance == Fraction::default() || tolerance > Fraction::new(1, 1) {
             return Err(Error::input(format!(
@@ -87,9 +102,22 @@ impl Groups {
         Ok(Self { languages, tolerance })
     }
 
+    /// Like [`new`](Self::new), but `None` if there are no groups, as [`Options`](super::Options) wants it.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn if_any(
+        groups: &[(String, Language)],
+        tolerance: Fraction,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        if groups.is_empty() { Ok(None) } else { Self::new(groups, tolerance, budget).map(Some) }
+    }
+
+    /// The group that holds a string.
     pub(crate) fn of(&self, string: &str, budget: &Budget) -> Result<usize> {
-        let (rest, named) = (self.languages.len() - 1, &self.languages);
-        for (group, language) in named[..rest].iter().enumerate() {
+        let rest = self.languages.len() - 1;
+        for (group, language) in self.languages[..rest].iter().enumerate() {
             if language.contains(string, budget)? {
                 return Ok(group);
             }

@@ -6,10 +6,9 @@
 
 use super::{Algorithm, Generator, Manner, Move, Round};
 use crate::analysis::TellTales;
-use crate::automatic::Condition;
 use crate::error::Result;
 use crate::family::Family;
-use crate::limits::Budget;
+use crate::family::automatic::Condition;
 use crate::oracle::Oracle;
 
 pub(super) struct Identify {
@@ -18,15 +17,17 @@ pub(super) struct Identify {
 }
 
 impl Identify {
-    pub fn new(family: &Family, condition: Condition, budget: &Budget) -> Result<Self> {
-        Ok(Self { tell_tales: TellTales::new(family, condition, budget)?, condition })
+    pub fn new(family: &Family, condition: Condition) -> Result<Self> {
+        Ok(Self { tell_tales: TellTales::new(family, condition)?, condition })
     }
 }
 
 impl Generator for Identify {
     fn name(&self) -> &str {
-        if self.condition == Condition::Weak { Algorithm::ExhaustiveMembership } else { Algorithm::Identify }
-            .name()
+        match self.condition {
+            Condition::Weak => Algorithm::ExhaustiveMembership.name(),
+            Condition::Angluin => Algorithm::Identify.name(),
+        }
     }
 
     fn manner(&self) -> Manner {

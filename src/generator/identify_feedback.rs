@@ -22,7 +22,12 @@ impl Generator for IdentifyFeedback {
 
     fn query(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Option<String>> {
         let Some((&first, later)) = round.fitting.split_first() else { return Ok(None) };
-        later.iter().find_map(|&other| oracle.separator(first, other, round.budget).transpose()).transpose()
+        for &other in later {
+            if let Some(separator) = oracle.separator(first, other, round.budget)? {
+                return Ok(Some(separator));
+            }
+        }
+        Ok(None)
     }
 
     fn play(&mut self, round: &Round, _: &mut dyn Oracle) -> Result<Move> {

@@ -1,46 +1,36 @@
-//! The algorithms, one a file, and the [`Session`] that runs one on examples.
+//! The algorithms, each in a file of its own. A [`Session`](crate::Session) runs one on examples.
 
 mod algorithm;
 mod cautious;
-mod certainty;
 mod critical;
 mod critical_membership;
-mod diagnosis;
 mod exhaustive;
 mod feedback;
 mod first_consistent;
-mod fitting;
 mod greedy;
 mod groups;
 mod identify;
 mod identify_feedback;
 mod noisy;
 mod non_uniform;
+mod options;
 mod pareto;
-mod pick;
 mod representative;
-mod session;
-mod similar;
-mod summary;
 mod uniform;
 
 use num_bigint::BigUint;
 
-pub use algorithm::{Algorithm, Options};
-pub use fitting::fitting;
+pub use algorithm::Algorithm;
 pub use groups::{Fraction, Groups};
-pub use pick::Pick;
-pub use session::{Generated, Session};
-pub(crate) use session::{Outcome, Setting};
-pub use summary::{Hint, Nearest, Summary};
-pub(crate) use summary::{PROVISIONAL_NOTE, passed_over_note};
+pub use options::{Options, Pick};
 
+use crate::analysis::complexity;
 use crate::error::Result;
 use crate::family::Family;
 use crate::limits::Budget;
-use crate::oracle::{Oracle, Seen, Selection};
+use crate::oracle::{Membership, Oracle, Seen, Selection};
 
-/// An algorithm for generation in the limit. Implement it to run your own in a [`Session`], or
+/// An algorithm for generation in the limit. Implement it to run your own in a [`Session`](crate::Session), or
 /// against the adversaries of [`game`](crate::game).
 ///
 /// ```
@@ -70,18 +60,50 @@ pub trait Generator {
         Manner::default()
     }
 
-    /// In a game, the one string a round that it may ask the referee about. The answer narrows
+    /// In a game it may ask the referee about one string in each round. The answer narrows
     /// [`Round::fitting`] before [`play`](Self::play).
+    ///
+    /// # Errors
+    /// Those of the oracle, or its own as [`Error::Caller`](crate::Error::Caller).
     fn query(&mut self, _round: &Round, _oracle: &mut dyn Oracle) -> Result<Option<String>> {
         Ok(None)
     }
 
-    /// Its move. In generate-only mode it is called again and again without new examples.
+    /// Its move. Outside a game it is called once for each string, with or without new examples.
+    ///
+    /// # Errors
+    /// Those of the oracle, or its own as [`Error::Caller`](crate::Error::Caller).
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move>;
 
     /// The number of distinct inputs from which on it is proved to be right, if there is one.
+    ///
+    /// # Errors
+    /// A limit. The game's result then has no bound, and lists the limit.
     fn bound(&self, _stakes: &Stakes, _budget: &Budget) -> Result<Option<BigUint>> {
         Ok(None)
+    }
+}
+
+/// A generator that asks about membership and nothing else. Each one is a [`Generator`] too, and only
+/// these can play a [`MembershipGame`](crate::game::MembershipGame).
+pub trait MembershipGenerator {
+    /// What transcripts call it.
+    fn name(&self) -> &str;
+
+    /// Its move.
+    ///
+    /// # Errors
+    /// Those of the oracle, or its own as [`Error::Caller`](crate::Error::Caller).
+    fn play(&mut self, round: &Round, oracle: &mut dyn Membership) -> Result<Move>;
+}
+
+impl<G: MembershipGenerator> Generator for G {
+    fn name(&self) -> &str {
+        MembershipGenerator::name(self)
+    }
+
+    fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
+        MembershipGenerator::play(self, round, oracle)
     }
 }
 
@@ -98,8 +120,6 @@ pub struct Manner {
     pub exhaustive: bool,
     /// It is judged by its guess, not by its output.
     pub identifies: bool,
-    /// It asks its oracle about membership and nothing else.
-    pub membership_only: bool,
 }
 
 /// What a generator knows when it moves.
@@ -141,9 +161,19 @@ pub struct Stakes<'a> {
 }
 
 impl Stakes<'_> {
-    /// Right once the target is in scope, and there are more distinct inputs than `size`.
-    fn beyond(&self, size: Option<BigUint>) -> Option<BigUint> {
-        size.map(|size| (size + 1u32).max(self.target.saturating_sub(self.horizon).into()))
+    /// The bound of a generator that is right once the target is in scope, and there are more distinct
+    /// inputs than `size`.
+    fn beyond(&self, size: BigUint) -> BigUint {
+        (size + 1u32).max(self.target.saturating_sub(self.horizon).into())
+    }
+
+    /// The bound of the non-uniform generator, where that size is the target's m.
+    fn beyond_complexity(&self, with_finite: bool, budget: &Budget) -> Result<Option<BigUint>> {
+        if self.noise > 0 {
+            return Ok(None);
+        }
+        let m = complexity(self.family, self.target, with_finite, budget)?.size;
+        Ok(m.if_exact().map(|m| self.beyond(m)))
     }
 }
 
@@ -173,9 +203,11 @@ pub enum Output {
     /// One of the examples, each with the same chance.
     Examples,
     /// It has no answer. A game then falls back on the least unseen string, as the papers do.
-    Nothing,
-    /// It writes nothing, which in a game is a mistake.
-    Silence,
+    NoAnswer,
+    /// It chooses to write nothing, which in a game is a mistake.
+    Pass,
+    /// It wrote something that is not text, which is in no language. This is the nearest text.
+    Invalid(String),
 }
 
 impl Move {
@@ -191,7 +223,7 @@ impl Move {
 
     /// Has no answer.
     pub fn nothing() -> Self {
-        Output::Nothing.into()
+        Output::NoAnswer.into()
     }
 
     /// Draws from the intersection of some languages, if there are any.

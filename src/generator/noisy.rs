@@ -4,24 +4,22 @@
 
 use num_bigint::BigUint;
 
-use super::fitting::Fitting;
 use super::{Algorithm, Generator, Move, Round, Stakes};
-use crate::analysis::{noisy_dimension, prepared};
-use crate::automaton::{Extent, Finiteness};
+use crate::analysis::{Fit, Fitting, members_for_bounds, noisy_dimension};
+use crate::automaton::Extent;
 use crate::error::Result;
-use crate::family::Family;
+use crate::family::{Family, Member};
 use crate::limits::Budget;
 use crate::oracle::Oracle;
 
 pub(super) struct Noisy {
-    family: Family,
     /// Every infinite language in scope, with the number of examples that it misses.
     all: Fitting,
 }
 
 impl Noisy {
-    pub fn new(family: &Family) -> Self {
-        Self { family: family.clone(), all: Fitting::new(usize::MAX) }
+    pub fn new(family: &Family) -> Result<Self> {
+        Ok(Self { all: Fitting::new(family, usize::MAX)? })
     }
 }
 
@@ -32,18 +30,14 @@ impl Generator for Noisy {
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
         let budget = round.budget;
-        let infinite = |index| {
-            self.family
-                .get(index)?
-                .map_or(Ok(false), |member| Ok(member.language.finiteness(budget)? == Finiteness::Infinite))
-        };
-        self.all.update(round.scope, infinite, &round.seen.examples, oracle, budget.limits())?;
-        // The set changes only where i drops below what some language needs.
-        let least_level = |(language, misses): (usize, usize)| {
-            (language, misses.max(language.saturating_sub(round.horizon)).max(1))
-        };
+        let is_infinite = |member: &Member| member.language.is_infinite(budget);
+        self.all.take_examples(&round.seen.examples, oracle, budget)?;
+        self.all.widen(round.scope, is_infinite, &round.seen.examples, oracle, budget)?;
+        // A language's level is the least i whose set holds it. Only at those levels does the set change.
+        let with_level =
+            |fit: &Fit| (fit.index, fit.misses.max(fit.index.saturating_sub(round.horizon)).max(1));
         let mut left: Vec<_> =
-            self.all.with_misses().map(least_level).filter(|&(_, level)| level <= round.number).collect();
+            self.all.fits().iter().map(with_level).filter(|&(_, level)| level <= round.number).collect();
         while let Some(highest) = left.iter().map(|&(_, level)| level).max() {
             let languages: Vec<usize> = left.iter().map(|&(language, _)| language).collect();
             if let Extent::Infinite(_) = oracle.extent(&languages, budget)? {
@@ -56,7 +50,7 @@ impl Generator for Noisy {
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
         let level = stakes.target.saturating_sub(stakes.horizon).max(stakes.noise).max(1);
-        let members = prepared(stakes.family, stakes.horizon.saturating_add(level), false, budget)?;
+        let members = members_for_bounds(stakes.family, stakes.horizon.saturating_add(level), false, budget)?;
         Ok(noisy_dimension(&members, level, budget)?
             .if_exact()
             .map(|dimension| (dimension + 1u32).max(level.into())))

@@ -2,19 +2,20 @@
 //! language that fits and leaves the intersection infinite; draw from the result.
 //!
 //! If the target is skipped, the examples lie in a finite intersection of it with earlier
-//! languages. So it is kept once there are more of them than the largest such one, m, has strings.
+//! languages. The largest such intersection has m strings, so with more examples the target is kept.
 
 use num_bigint::BigUint;
 
 use super::greedy::Greedy;
 use super::{Algorithm, Generator, Move, Round, Stakes};
-use crate::analysis::complexity;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::oracle::Oracle;
 
 #[derive(Default)]
-pub(super) struct NonUniform(Greedy);
+pub(super) struct NonUniform {
+    greedy: Greedy,
+}
 
 impl Generator for NonUniform {
     fn name(&self) -> &str {
@@ -22,11 +23,10 @@ impl Generator for NonUniform {
     }
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
-        self.0.keep(round.fitting, oracle, round.budget).map(Move::from_all)
+        self.greedy.keep_infinite(round.fitting, oracle, round.budget).map(Move::from_all)
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
-        let m = complexity(stakes.family, stakes.target, false, budget)?.size;
-        Ok(stakes.beyond(m.if_exact()).filter(|_| stakes.noise == 0))
+        stakes.beyond_complexity(false, budget)
     }
 }

@@ -5,9 +5,8 @@ use num_bigint::BigUint;
 
 use super::greedy::Greedy;
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
-use crate::analysis::{self, prepared};
-use crate::automaton::Finiteness;
-use crate::error::{Error, Resource, Result};
+use crate::analysis::{ParetoOrder, members_for_bounds};
+use crate::error::Result;
 use crate::family::Family;
 use crate::limits::Budget;
 use crate::oracle::Oracle;
@@ -15,19 +14,15 @@ use crate::text::quoted;
 
 pub(super) struct Pareto {
     family: Family,
-    order: analysis::Pareto,
+    order: ParetoOrder,
+    /// The languages up to this index have their place.
     ordered: usize,
     greedy: Greedy,
 }
 
 impl Pareto {
     pub fn new(family: &Family) -> Self {
-        Self {
-            family: family.clone(),
-            order: analysis::Pareto::default(),
-            ordered: 0,
-            greedy: Greedy::default(),
-        }
+        Self { family: family.clone(), order: ParetoOrder::default(), ordered: 0, greedy: Greedy::default() }
     }
 }
 
@@ -43,28 +38,28 @@ impl Generator for Pareto {
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
         let budget = round.budget;
         while self.ordered < round.scope {
-            if let Some(member) = self.family.get(self.ordered + 1)?
-                && member.language.finiteness(budget)? == Finiteness::Infinite
-                && !self.order.insert(member.clone(), budget)?.exact
+            if let Some(member) = self.family.build(self.ordered + 1, budget)?
+                && member.language.is_infinite(budget)?
             {
                 let subject = format!("placing {} in the Pareto-optimal order", quoted(&member.name));
-                return Err(Error::limit(Resource::Steps, budget.limits().steps).about(subject));
+                self.order.insert(member, budget).map_err(|error| error.about(subject))?;
             }
             self.ordered += 1;
         }
         let order: Vec<usize> =
             self.order.indices().filter(|index| round.fitting.binary_search(index).is_ok()).collect();
-        self.greedy.keep(&order, oracle, budget).map(Move::from_all)
+        self.greedy.keep_infinite(&order, oracle, budget).map(Move::from_all)
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
-        let (mut order, mut score) = (analysis::Pareto::default(), None);
-        for member in prepared(stakes.family, stakes.target, false, budget)? {
-            score = order.insert(member, budget)?.if_exact();
-            if score.is_none() {
-                break;
-            }
+        if stakes.noise > 0 {
+            return Ok(None);
         }
-        Ok(stakes.beyond(score).filter(|_| stakes.noise == 0))
+        // The target is inserted last, so the last score is its own.
+        let (mut order, mut score) = (ParetoOrder::default(), BigUint::ZERO);
+        for member in members_for_bounds(stakes.family, stakes.target, false, budget)? {
+            score = order.insert(member, budget)?;
+        }
+        Ok(Some(stakes.beyond(score)))
     }
 }

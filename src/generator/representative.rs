@@ -8,25 +8,29 @@ use hashbrown::HashSet;
 use num_bigint::BigUint;
 use num_rational::Ratio;
 
+use super::greedy::{Decision, Greedy, Passes};
 use super::{Algorithm, Fraction, Generator, Groups, Move, Output, Round, Stakes};
-use crate::analysis::prepared;
-use crate::error::{Error, Result};
+use crate::analysis::members_for_bounds;
+use crate::error::{Error, Result, Setting};
 use crate::family::Family;
 use crate::language::{Language, Size};
-use crate::limits::Budget;
+use crate::limits::{Budget, Weigh};
 use crate::oracle::{Intersection, Oracle, Selection};
 
 pub(super) struct Representative {
     groups: Groups,
     /// Each group, cut to the family's characters.
     within: Vec<Language>,
+    /// The number of examples in each group.
     counts: Vec<u64>,
 }
 
 impl Representative {
     pub fn new(family: &Family, groups: Option<&Groups>, budget: &Budget) -> Result<Self> {
-        let groups =
-            groups.ok_or_else(|| Error::input("`representative` needs at least one --group"))?.clone();
+        let Some(groups) = groups.cloned() else {
+            return Err(Error::input("`representative` needs at least one group")
+                .advise(Setting::Groups, "gives one"));
+        };
         let all = Language::star(family.characters(budget)?);
         Ok(Self {
             within: groups.languages.iter().map(|group| group & &all).collect(),
@@ -55,15 +59,15 @@ impl Representative {
                 dead += count;
             }
         }
-        // Before the first example every live group gets the same.
-        dead += u64::from(round.seen.examples.is_empty());
         let whole = examples * live.len() as u64;
-        if live.is_empty() || (!round.seen.examples.is_empty() && Ratio::new(dead, whole) > tolerance) {
+        if live.is_empty() || Ratio::new(dead, whole) > tolerance {
             return Ok(None);
         }
-        let shares = live
-            .into_iter()
-            .map(|(set, count)| (set, Fraction::new(count * (whole / examples) + dead, whole)));
+        // The live groups divide the dead ones' share equally. Before the first example, that is all there is.
+        let to_divide = if round.seen.examples.is_empty() { 1 } else { dead };
+        let groups = live.len() as u64;
+        let shares =
+            live.into_iter().map(|(set, count)| (set, Fraction::new(count * groups + to_divide, whole)));
         Ok(Some(shares.filter(|&(_, share)| share != Fraction::default()).collect()))
     }
 }
@@ -75,13 +79,13 @@ impl Generator for Representative {
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
         self.groups.count(&round.seen.examples, &mut self.counts, round.budget)?;
-        let (mut kept, mut shares) = (Vec::new(), None);
-        for &language in round.fitting {
-            kept.push(language);
-            let narrower = self.shares(&kept, round, oracle)?;
-            kept.pop_if(|_| narrower.is_none());
-            shares = narrower.or(shares);
-        }
+        // The shares change with every example, so no decision carries over from the last round.
+        let mut shares = None;
+        Greedy::default().next_round(round.fitting, Passes::Expire, |languages| {
+            let Some(narrower) = self.shares(languages, round, oracle)? else { return Ok(Decision::Dropped) };
+            shares = Some(narrower);
+            Ok(Decision::Kept)
+        })?;
         if shares.is_none() {
             shares = self.shares(&[], round, oracle)?;
         }
@@ -91,25 +95,32 @@ impl Generator for Representative {
     /// Dead groups hold at most F examples, where F is the most strings that the finite groups of
     /// any core of the target have together. So every such core is feasible past F / tolerance.
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
-        let mut cores = vec![stakes.family.language(stakes.target)?.minimal(budget)?];
-        let mut known = HashSet::<_>::from([cores[0].nfa(budget)?.clone()]);
-        for earlier in prepared(stakes.family, stakes.target - 1, false, budget)? {
-            for core in 0..cores.len() {
-                let narrower = (&cores[core] & &earlier.language).minimal(budget)?;
-                cores.extend(known.insert(narrower.nfa(budget)?.clone()).then_some(narrower));
-            }
+        if stakes.noise > 0 {
+            return Ok(None);
         }
         let mut most = BigUint::ZERO;
-        for core in &cores {
-            let sizes = self
-                .groups
-                .languages
-                .iter()
-                .map(|group| (core & group).size(budget))
-                .collect::<Result<Vec<_>>>()?;
-            most = most.max(sizes.iter().filter_map(Size::finite).sum());
+        for core in cores_of_target(stakes, budget)? {
+            let sizes = self.groups.languages.iter().map(|group| (&core & group).size(budget));
+            most = most.max(sizes.collect::<Result<Vec<_>>>()?.iter().filter_map(Size::finite).sum());
         }
-        let (above, below) = self.groups.tolerance.parts();
-        Ok(stakes.beyond(Some(most * below / above)).filter(|_| stakes.noise == 0))
+        let (numerator, denominator) = self.groups.tolerance.parts();
+        Ok(Some(stakes.beyond(most * denominator / numerator)))
     }
+}
+
+/// Every distinct intersection of the target with some of the languages before it.
+fn cores_of_target(stakes: &Stakes, budget: &Budget) -> Result<Vec<Language>> {
+    let mut cores = vec![stakes.family.language(stakes.target)?.minimal(budget)?];
+    let mut known = HashSet::<_>::from([cores[0].nfa(budget)?.into_owned()]);
+    let mut alive = budget.reservation();
+    for earlier in members_for_bounds(stakes.family, stakes.target - 1, false, budget)? {
+        for position in 0..cores.len() {
+            let narrower = (&cores[position] & &earlier.language).minimal(budget)?;
+            if known.insert(narrower.nfa(budget)?.into_owned()) {
+                alive.add(narrower.bytes())?;
+                cores.push(narrower);
+            }
+        }
+    }
+    Ok(cores)
 }

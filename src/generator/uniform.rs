@@ -4,29 +4,39 @@
 use num_bigint::BigUint;
 
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
-use crate::analysis::{closure_dimension, noisy_dimension, prepared};
-use crate::automatic::Automatic;
-use crate::error::{Error, Resource, Result};
-use crate::family::Family;
+use crate::analysis::{closure_dimension, members_for_bounds, noisy_dimension};
+use crate::error::{Error, ErrorKind, Result, Setting};
+use crate::family::{Family, FamilyClosure};
 use crate::limits::Budget;
 use crate::oracle::{Closure, Oracle, Selection};
 
 pub(super) struct Uniform {
+    /// The family's length, if it is a list.
     length: Option<usize>,
 }
 
 impl Uniform {
     pub fn new(family: &Family, noise: usize, budget: &Budget) -> Result<Self> {
-        let length = if noise > 0 { Some(family.list_for("`uniform` with noise")?) } else { family.len()? };
-        if length.is_none()
-            && let Err(why) = Automatic::new(family, budget)?
-        {
-            return Err(Error::input(format!(
-                "`uniform` needs a finite list or an automatic family ({why}); --first N cuts a family to a list"
-            )));
+        let length =
+            if noise > 0 { Some(family.list_length_for("`uniform` with noise")?) } else { family.len()? };
+        if length.is_none() {
+            FamilyClosure::new(family, false, budget).map_err(|error| match error {
+                Error::Input(reason) if error.kind() == ErrorKind::Unsupported => {
+                    needs_closure(reason.message())
+                }
+                other => other,
+            })?;
         }
         Ok(Self { length })
     }
+}
+
+fn needs_closure(reason: &str) -> Error {
+    Error::new(
+        ErrorKind::Unsupported,
+        format!("`uniform` needs a finite list or an automatic family ({reason})"),
+    )
+    .advise(Setting::First, "cuts a family to a list")
 }
 
 impl Generator for Uniform {
@@ -45,19 +55,17 @@ impl Generator for Uniform {
         match oracle.closure(&round.seen.examples, false, round.budget)? {
             Closure::Strings(closure) => Ok(Move::draw(Selection::within(closure))),
             Closure::NothingFits => Ok(Move::nothing()),
-            Closure::Unknown => Err(Error::limit(Resource::Steps, round.budget.limits().steps)
-                .about("the closure over the whole family")),
+            Closure::Unknown => Err(needs_closure("the oracle has no closure")),
         }
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
         let Some(length) = self.length else { return Ok(None) };
-        let members = prepared(stakes.family, length, false, budget)?;
-        let dimension = if stakes.noise == 0 {
-            closure_dimension(&members, budget)
-        } else {
-            noisy_dimension(&members, stakes.noise, budget)
+        let members = members_for_bounds(stakes.family, length, false, budget)?;
+        let dimension = match stakes.noise {
+            0 => Some(closure_dimension(&members, budget)?),
+            noise => noisy_dimension(&members, noise, budget)?.if_exact(),
         };
-        Ok(stakes.beyond(dimension?.if_exact()))
+        Ok(dimension.map(|dimension| stakes.beyond(dimension)))
     }
 }

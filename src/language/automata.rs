@@ -3,125 +3,183 @@
 //! Which automaton a question gets never depends on what was asked before. That keeps its cost,
 //! and so any refusal, the same with a warm cache and a cold one.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Kind, Language, integers};
+use smallvec::SmallVec;
+
+use super::Language;
+use super::intersection::deterministic_product;
 use crate::automaton::{Automaton, Conjunction, Draft};
 use crate::error::Result;
-use crate::limits::{Budget, Limits};
+use crate::expr::{Expr, Number, integers};
+use crate::limits::{Budget, Limits, Weigh, allowance};
+
+/// An automaton that its language owns, or one from the shared store that is kept alive for now.
+pub(crate) type Held<'a> = Cow<'a, Arc<Automaton>>;
+
+/// One language of an intersection.
+#[derive(Clone, Copy)]
+pub(super) struct Factor<'a> {
+    pub language: &'a Language,
+    pub negated: bool,
+}
+
+pub(super) type Factors<'a> = SmallVec<[Factor<'a>; 4]>;
 
 impl Language {
     /// The same language, held as its minimal DFA. That speeds up later questions.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn minimal(&self, budget: &Budget) -> Result<Self> {
-        Ok(Self::with(self.0.named.clone(), Kind::Leaf(self.dfa(budget)?.clone())))
+        Ok(self.held_as(self.dfa(budget)?))
     }
 
     /// The number of states of the minimal DFA, without the dead one.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn dfa_states(&self, budget: &Budget) -> Result<usize> {
-        self.dfa(budget).map(|dfa| dfa.useful_states())
+        Ok(self.dfa(budget)?.useful_states())
     }
 
-    /// Some automaton of the language, deterministic where that is cheap.
-    #[inline]
-    pub(crate) fn automaton(&self, budget: &Budget) -> Result<&Arc<Automaton>> {
-        match &self.checked(budget)?.kind {
-            Kind::Leaf(dfa) if dfa.is_deterministic() => Ok(dfa),
-            Kind::Leaf(nfa) => Ok(self.0.compact.get_or_init(|| compact(nfa)).as_ref().unwrap_or(nfa)),
-            Kind::Deferred { pattern, .. } => self.written_out(pattern, budget)?.automaton(budget),
-            _ => self.answers().automaton.get(budget, || self.combine(budget).map(Arc::new)),
-        }
-    }
-
-    /// The automaton that a pattern compiled to, or else [`automaton`](Self::automaton).
-    pub(crate) fn nfa(&self, budget: &Budget) -> Result<&Arc<Automaton>> {
-        match &self.0.kind {
-            Kind::Leaf(nfa) => Ok(nfa),
-            Kind::Deferred { pattern, .. } => self.written_out(pattern, budget)?.nfa(budget),
-            _ => self.automaton(budget),
-        }
-    }
-
-    fn combine(&self, budget: &Budget) -> Result<Automaton> {
-        match &self.0.kind {
-            Kind::Multiples(divisor) => integers::multiples(divisor, budget),
-            Kind::Any(parts) => {
-                let automata = parts.iter().map(|part| part.automaton(budget).map(Arc::as_ref));
-                Automaton::union(&automata.collect::<Result<Vec<_>>>()?, budget)
-            }
-            _ => Ok(self.conjunction(budget)?.product(budget)?.finish()),
-        }
-    }
-
-    pub(crate) fn dfa(&self, budget: &Budget) -> Result<&Arc<Automaton>> {
-        self.answers().dfa.get(budget, || {
-            let dfa = match &self.checked(budget)?.kind {
-                Kind::All(_) | Kind::Not(_) => self.deterministic_product(budget)?.minimize(budget)?,
-                _ => self.nfa(budget)?.determinize(budget)?,
-            };
-            Ok(Arc::new(dfa))
+    /// The same language, owning its [`automaton`](Self::automaton). Building that is then charged
+    /// once, not at every question. The caller must account for the memory.
+    pub(crate) fn pinned(&self, budget: &Budget) -> Result<Self> {
+        Ok(match self.automaton(budget)? {
+            Cow::Borrowed(_) => self.clone(),
+            Cow::Owned(automaton) => self.held_as(automaton),
         })
     }
 
-    /// A DFA that need not be minimal. A small product is made in one go. A large one is made a
-    /// factor at a time, smallest first, and shrinks after each.
-    pub(super) fn deterministic_product(&self, budget: &Budget) -> Result<Draft> {
-        const SMALL_PRODUCT: u64 = 100_000;
-        let whole = self.conjunction(budget)?;
-        let inside = whole.inside.iter().map(|&automaton| (false, automaton));
-        let mut factors: Vec<_> =
-            inside.chain(whole.outside.iter().map(|&automaton| (true, automaton))).collect();
-        if factors.len() <= 2 {
-            return whole.deterministic_product(budget);
-        }
-        if let Some(draft) = budget.attempt(SMALL_PRODUCT, || whole.deterministic_product(budget))? {
-            return Ok(draft);
-        }
-        factors
-            .sort_by_key(|(negated, automaton)| (!automaton.is_deterministic(), *negated, automaton.len()));
-        let (cheap, costly) =
-            factors.split_at(factors[1..].partition_point(|(_, automaton)| automaton.is_deterministic()));
-        let mut so_far = None;
-        let with = |so_far: &Option<Automaton>, factors: &[(bool, &Automaton)]| {
-            let mut next = Conjunction::default();
-            next.inside.extend(so_far);
-            for &(negated, automaton) in factors {
-                if negated { next.outside.push(automaton) } else { next.inside.push(automaton) }
-            }
-            next.deterministic_product(budget)
-        };
-        for factor in cheap {
-            so_far = Some(with(&so_far, &[*factor])?.minimize(budget)?);
-        }
-        with(&so_far, costly)
+    fn held_as(&self, automaton: Arc<Automaton>) -> Self {
+        Self::of_expr(Expr::Automaton(automaton), self.named().clone())
     }
 
-    /// The language as automata to intersect and automata to exclude.
+    /// Some automaton of the language. That of a pattern is deterministic where that is cheap.
     #[inline]
-    pub(crate) fn conjunction(&self, budget: &Budget) -> Result<Conjunction<'_>> {
-        let mut conjunction = Conjunction::default();
-        self.add_to(&mut conjunction, false, budget)?;
-        Ok(conjunction)
+    pub(crate) fn automaton(&self, budget: &Budget) -> Result<Held<'_>> {
+        let nfa = self.nfa(budget)?;
+        if nfa.is_deterministic() || self.depth() > 0 {
+            return Ok(nfa);
+        }
+        Ok(self.cache().cheap_dfa.get_free(budget, || cheap_dfa(&nfa)).map_or(nfa, Cow::Owned))
     }
 
-    pub(crate) fn add_to<'a>(
+    /// The automaton that it compiles to, without any determinising.
+    #[inline]
+    pub(crate) fn nfa(&self, budget: &Budget) -> Result<Held<'_>> {
+        match self.checked_expr(budget)? {
+            Expr::Automaton(automaton) => Ok(Cow::Borrowed(automaton)),
+            _ => self.cache().nfa.get(budget, || self.build_nfa(budget)).map(Cow::Owned),
+        }
+    }
+
+    fn build_nfa(&self, budget: &Budget) -> Result<Automaton> {
+        match self.expr() {
+            Expr::All(_) | Expr::Not(_) => self.ask_product(budget, |all| Ok(all.product(budget)?.finish())),
+            Expr::Any(_) => with_automata(self.operands(), budget, |automata| {
+                let parts: Vec<&Automaton> = automata.iter().map(|automaton| &***automaton).collect();
+                Automaton::union(&parts, budget)
+            }),
+            Expr::MultipleOf(Number::Fixed(divisor)) => integers::multiples(divisor, budget),
+            Expr::LongRepeats(repeats) => repeats.expr.compile(&[], budget),
+            regex => regex.compile(&[], budget),
+        }
+    }
+
+    pub(crate) fn dfa(&self, budget: &Budget) -> Result<Arc<Automaton>> {
+        self.cache().dfa.get(budget, || match self.checked_expr(budget)? {
+            Expr::All(_) | Expr::Not(_) => self.deterministic_draft(budget)?.minimize(budget),
+            _ => self.nfa(budget)?.determinize(budget),
+        })
+    }
+
+    /// A DFA that need not be minimal.
+    pub(super) fn deterministic_draft(&self, budget: &Budget) -> Result<Draft> {
+        self.ask_product(budget, |all| deterministic_product(all, budget))
+    }
+
+    /// Asks a question on the one product of all its factors.
+    pub(crate) fn ask_product<T>(
+        &self,
+        budget: &Budget,
+        ask: impl FnOnce(&Conjunction) -> Result<T>,
+    ) -> Result<T> {
+        ask_product(&self.factors(budget)?, budget, ask)
+    }
+
+    /// The language as an intersection.
+    pub(super) fn factors(&self, budget: &Budget) -> Result<Factors<'_>> {
+        let mut factors = Factors::new();
+        self.add_factors(false, &mut factors, budget)?;
+        Ok(factors)
+    }
+
+    #[inline]
+    pub(super) fn add_factors<'a>(
         &'a self,
-        conjunction: &mut Conjunction<'a>,
         negated: bool,
+        factors: &mut Factors<'a>,
         budget: &Budget,
     ) -> Result<()> {
-        match (&self.checked(budget)?.kind, negated) {
-            (Kind::All(parts), false) | (Kind::Any(parts), true) => {
-                parts.iter().try_for_each(|part| part.add_to(conjunction, negated, budget))
+        match (self.checked_expr(budget)?, negated) {
+            (Expr::All(_), false) | (Expr::Any(_), true) => self.add_operands(negated, factors, budget),
+            (Expr::Not(_), _) => self.add_operands(!negated, factors, budget),
+            _ => {
+                factors.push(Factor { language: self, negated });
+                Ok(())
             }
-            (Kind::Not(inner), _) => inner.add_to(conjunction, !negated, budget),
-            (_, false) => self.automaton(budget).map(|automaton| conjunction.inside.push(automaton)),
-            (_, true) => self.automaton(budget).map(|automaton| conjunction.exclude(automaton)),
         }
+    }
+
+    #[inline(never)]
+    fn add_operands<'a>(&'a self, negated: bool, factors: &mut Factors<'a>, budget: &Budget) -> Result<()> {
+        self.operands().try_for_each(|operand| operand.add_factors(negated, factors, budget))
     }
 }
 
-/// The allowance is within a constant of what the NFA itself cost, so no question is charged for it.
-fn compact(nfa: &Automaton) -> Option<Arc<Automaton>> {
-    let steps = (5_000 + 200 * nfa.size() as u64).min(5_000_000);
-    nfa.determinize(&Limits { steps, ..Limits::default() }.budget()).ok().map(Arc::new)
+#[inline]
+pub(super) fn ask_product<T>(
+    factors: &[Factor],
+    budget: &Budget,
+    ask: impl FnOnce(&Conjunction) -> Result<T>,
+) -> Result<T> {
+    with_automata(factors.iter().map(|factor| factor.language), budget, |automata| {
+        let mut conjunction = Conjunction::default();
+        for (automaton, factor) in automata.iter().zip(factors) {
+            if factor.negated { conjunction.exclude(automaton) } else { conjunction.inside.push(automaton) }
+        }
+        ask(&conjunction)
+    })
+}
+
+/// Runs `work` on the languages' automata. The store cannot free those meanwhile, so they are reserved.
+#[inline]
+fn with_automata<'a, T>(
+    languages: impl Iterator<Item = &'a Language>,
+    budget: &Budget,
+    work: impl FnOnce(&[Held]) -> Result<T>,
+) -> Result<T> {
+    let mut automata = SmallVec::<[Held; 4]>::new();
+    let mut alive = budget.reservation();
+    for language in languages {
+        let automaton = language.automaton(budget)?;
+        if let Cow::Owned(stored) = &automaton {
+            alive.add(stored.bytes())?;
+        }
+        automata.push(automaton);
+    }
+    work(&automata)
+}
+
+/// The result is cached for every caller, so it must not depend on the limits of this one.
+fn cheap_dfa(nfa: &Automaton) -> Option<Automaton> {
+    let limits = Limits {
+        steps: allowance::cheap_dfa(nfa.size()),
+        memory: allowance::CHEAP_DFA_BYTES,
+        ..Limits::default()
+    };
+    nfa.determinize(&limits.budget()).ok()
 }

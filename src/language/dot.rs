@@ -3,8 +3,8 @@
 use super::Language;
 use crate::automaton::{Automaton, CharSet, Extent, START, State};
 use crate::error::Result;
+use crate::expr::spell_class;
 use crate::limits::Budget;
-use crate::pattern::spell_class;
 use crate::text::abridge;
 
 const LONGEST_LABEL: usize = 48;
@@ -13,15 +13,18 @@ const ON_CYCLE: &str = r##", color="#d55e00", fontcolor="#d55e00", penwidth=2"##
 impl Language {
     /// Its minimal DFA in the DOT language, without the dead state. If the language is infinite,
     /// one cycle that makes it so is marked.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn to_dot(&self, budget: &Budget) -> Result<String> {
         let minimal = self.minimal(budget)?;
         let dfa = minimal.nfa(budget)?;
         budget.spend(40 * dfa.size())?;
-        budget.hold(64 * dfa.size())?;
+        budget.check_memory(160 * dfa.size())?;
         let (caption, cycle) = match minimal.extent(budget)? {
             Extent::Empty => ("no strings", Vec::new()),
             Extent::Finite(_) => ("finite: no cycle", Vec::new()),
-            Extent::Infinite(pump) => ("infinite: the bold cycle can repeat", cycle(dfa, &pump.u, &pump.v)),
+            Extent::Infinite(pump) => ("infinite: the bold cycle can repeat", cycle(&dfa, &pump.u, &pump.v)),
         };
         let labels: Vec<String> = dfa.labels().iter().map(label).collect();
         let mut dot = format!("digraph language {{\n  rankdir=LR;\n  label=\"{caption}\";\n");
@@ -42,11 +45,15 @@ impl Language {
     }
 }
 
-/// The edges that `round` takes after `lead`, sorted.
+/// The edges that the DFA takes on `round` after it has read `lead`, sorted.
 fn cycle(dfa: &Automaton, lead: &str, round: &str) -> Vec<(State, State)> {
-    let entry = dfa.walk(lead).unwrap_or(START);
-    let follow = |state: &mut State, c| Some((*state, dfa.step(*state, c).inspect(|&next| *state = next)?));
-    let mut edges: Vec<_> = round.chars().scan(entry, follow).collect();
+    let mut state = dfa.walk(lead).unwrap_or(START);
+    let mut edges = Vec::new();
+    for c in round.chars() {
+        let next = dfa.step(state, c).unwrap_or(state);
+        edges.push((state, next));
+        state = next;
+    }
     edges.sort_unstable();
     edges
 }

@@ -1,25 +1,16 @@
 //! Membership for many strings, from a table where the DFA is affordable.
 
-use std::sync::Arc;
+use std::cell::Cell;
 
-use super::Language;
-use crate::automaton::{Automaton, START, State};
-use crate::error::{Result, unless_limit};
-use crate::limits::{Budget, Limits};
+use super::{ByteTable, Language};
+use crate::error::Result;
+use crate::expr::Expr;
+use crate::limits::allowance::MEMBERSHIP_TABLE;
+use crate::limits::{Account, Budget, Limits, Weigh};
 
-/// Past this the strings are tested on the NFA.
-const DFA_STEPS: u64 = 5_000_000;
-const STEPS_PER_ROW: usize = 200;
-
-/// A row has an entry for each byte, and an entry is the start of the next row.
-const ROW: usize = 256;
-const DEAD: u32 = 0;
-/// The row for strings that go beyond ASCII, which follow the DFA's edges instead.
-const WIDE: u32 = ROW as u32;
-const FIRST_STATE_ROW: usize = 2;
-
-/// How many strings are read side by side, and the length from which they are read alone.
+/// How many strings are read side by side.
 const LANES: usize = 6;
+/// Strings of this many bytes or more are read alone.
 const LONGEST_IN_LANES: usize = 256;
 
 /// Tests many strings against one language, faster than [`Language::contains`].
@@ -36,27 +27,29 @@ const LONGEST_IN_LANES: usize = 256;
 pub struct Matcher {
     language: Language,
     limits: Limits,
-    table: Option<Table>,
-}
-
-#[derive(Clone, Debug)]
-struct Table {
-    dfa: Arc<Automaton>,
-    entries: Vec<u32>,
-    /// By row.
-    accepting: Vec<bool>,
+    table: Option<ByteTable>,
 }
 
 impl Language {
-    /// Prepares for many membership tests.
+    /// Prepares for many membership tests. Where a DFA is too costly, they run on the NFA.
+    ///
+    /// # Errors
+    /// Only [`Error::Cancelled`](crate::Error::Cancelled).
     pub fn matcher(&self, limits: &Limits) -> Result<Matcher> {
-        let table = Table::within(self, DFA_STEPS, limits)?;
+        let table = self.byte_table(MEMBERSHIP_TABLE, &Account::new(limits))?;
         Ok(Matcher { language: self.clone(), limits: limits.clone(), table })
+    }
+
+    fn byte_table(&self, steps: u64, account: &Account) -> Result<Option<ByteTable>> {
+        account.try_within(steps, |budget| ByteTable::new(self.dfa(budget)?, budget))
     }
 }
 
 impl Matcher {
     /// Whether the string is in the language.
+    ///
+    /// # Errors
+    /// A limit. Each string has a budget of its own.
     #[inline]
     pub fn matches(&self, string: &str) -> Result<bool> {
         match &self.table {
@@ -65,14 +58,16 @@ impl Matcher {
         }
     }
 
-    /// The verdict on each string. Several are read side by side, since each look-up in one string
-    /// has to wait for the last.
+    /// The verdict on each string. This is faster than one call for each.
+    ///
+    /// # Errors
+    /// A limit. Each string has a budget of its own.
     pub fn matches_each<S: AsRef<str>>(&self, strings: &[S]) -> Result<Vec<bool>> {
         let Some(table) = &self.table else {
             return strings.iter().map(|string| self.matches(string.as_ref())).collect();
         };
         let mut verdicts = vec![false; strings.len()];
-        // Strings of one length wait for each other, so that they all end at the same step.
+        // For each length, the strings that wait until there are enough to fill the lanes.
         let mut waiting = [([0; LANES], 0); LONGEST_IN_LANES];
         for (number, string) in strings.iter().enumerate() {
             let length = string.as_ref().len();
@@ -84,11 +79,10 @@ impl Matcher {
             *size += 1;
             if *size == LANES {
                 *size = 0;
-                let rows =
-                    table.run_together(group.map(|number| strings[number].as_ref().as_bytes()), length);
-                group.iter().zip(rows).for_each(|(&number, row)| {
-                    verdicts[number] = table.verdict(row, strings[number].as_ref())
-                });
+                let found = table.matches_together(group.map(|number| strings[number].as_ref()), length);
+                for (&number, verdict) in group.iter().zip(found) {
+                    verdicts[number] = verdict;
+                }
             }
         }
         for &number in waiting.iter().flat_map(|(group, size)| &group[..*size]) {
@@ -98,102 +92,61 @@ impl Matcher {
     }
 }
 
-/// Membership for a language that may be asked once or a million times. It builds the table when
-/// the tests so far have cost about as much as that would.
-#[derive(Clone, Debug)]
+/// Membership for a language that may be asked once or a million times. It gets a table once the
+/// tests so far have cost about as much as that would, so no question is charged for the table.
 pub(crate) struct Tester {
-    pub language: Language,
-    table: Option<Table>,
-    spent: u64,
+    language: Language,
+    table: Option<ByteTable>,
+    spent: Cell<u64>,
     next_try: u64,
 }
 
 impl Tester {
     pub fn new(language: Language) -> Self {
-        Self { language, table: None, spent: 0, next_try: 10_000 }
+        Self { language, table: None, spent: Cell::new(0), next_try: 10_000 }
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.language
     }
 
     #[inline]
-    pub fn contains(&mut self, string: &str, budget: &Budget) -> Result<bool> {
+    pub fn contains(&self, string: &str, budget: &Budget) -> Result<bool> {
         if let Some(table) = &self.table {
             budget.spend(1 + string.len() / 4)?;
             return Ok(table.matches(string));
         }
         let before = budget.steps();
         let verdict = self.language.contains(string, budget)?;
-        self.spent += budget.steps() - before;
-        if self.spent > self.next_try && self.next_try < 4 * DFA_STEPS {
-            self.table = Table::within(&self.language, self.next_try, budget.limits())?;
-            self.next_try *= 4;
-        }
+        self.spent.set(self.spent.get() + budget.steps() - before);
         Ok(verdict)
+    }
+
+    #[inline]
+    pub fn is_due_for_speed_up(&self) -> bool {
+        self.spent.get() > self.next_try
+    }
+
+    /// Tries to make later tests cheaper with at most `room` more bytes, and returns how many it took.
+    #[cold]
+    pub fn speed_up(&mut self, room: usize, budget: &Budget) -> Result<usize> {
+        let (account, before) = (budget.account(), self.bytes());
+        self.table = self.language.byte_table(self.next_try, &account)?.filter(|table| table.bytes() <= room);
+        if self.table.is_none() && matches!(self.language.expr(), Expr::LongRepeats(_)) {
+            // Otherwise every long string would be charged for writing the repeats out.
+            let pinned = account.try_within(self.spent.get(), |budget| self.language.pinned(budget))?;
+            if let Some(pinned) = pinned.filter(|pinned| pinned.bytes() <= room) {
+                self.language = pinned;
+            }
+        }
+        let tries_again = self.table.is_none() && self.next_try < MEMBERSHIP_TABLE;
+        self.next_try = if tries_again { 4 * self.next_try } else { u64::MAX };
+        Ok(self.bytes().saturating_sub(before))
     }
 }
 
-impl Table {
-    fn row(state: State) -> u32 {
-        ((FIRST_STATE_ROW + state as usize) * ROW) as u32
-    }
-
-    fn within(language: &Language, steps: u64, limits: &Limits) -> Result<Option<Self>> {
-        let budget = limits.at_most(steps).budget();
-        let build = || {
-            let dfa = language.dfa(&budget)?;
-            budget.spend(STEPS_PER_ROW * dfa.len())?;
-            Ok(Self::new(dfa.clone()))
-        };
-        unless_limit(build())
-    }
-
-    #[inline]
-    fn matches(&self, string: &str) -> bool {
-        self.verdict(self.run(Self::row(START), string.as_bytes()), string)
-    }
-
-    fn new(dfa: Arc<Automaton>) -> Self {
-        let mut entries = vec![DEAD; (FIRST_STATE_ROW + dfa.len()) * ROW];
-        entries[WIDE as usize..][..ROW].fill(WIDE);
-        for state in dfa.states() {
-            let row = &mut entries[Self::row(state) as usize..][..ROW];
-            for (label, target) in dfa.transitions(state) {
-                for (low, high) in label.ranges() {
-                    if low >= 128 {
-                        row[128..].fill(WIDE);
-                        break;
-                    }
-                    row[low as usize..=high as usize].fill(Self::row(target));
-                }
-            }
-        }
-        let accepting = [false; FIRST_STATE_ROW]
-            .into_iter()
-            .chain(dfa.states().map(|state| dfa.accepts_at(state)))
-            .collect();
-        Self { dfa, entries, accepting }
-    }
-
-    #[inline]
-    fn run(&self, row: u32, bytes: &[u8]) -> u32 {
-        bytes.iter().fold(row, |row, &byte| self.entries[row as usize + byte as usize])
-    }
-
-    #[inline]
-    fn run_together(&self, strings: [&[u8]; LANES], length: usize) -> [u32; LANES] {
-        let (strings, mut rows) = (strings.map(|bytes| &bytes[..length]), [Self::row(START); LANES]);
-        for at in 0..length {
-            for (row, bytes) in rows.iter_mut().zip(strings) {
-                *row = self.entries[*row as usize + bytes[at] as usize];
-            }
-        }
-        rows
-    }
-
-    #[inline]
-    fn verdict(&self, row: u32, string: &str) -> bool {
-        if row == WIDE {
-            self.dfa.walk(string).is_some_and(|end| self.dfa.accepts_at(end))
-        } else {
-            self.accepting[row as usize / ROW]
-        }
+impl Weigh for Tester {
+    fn bytes(&self) -> usize {
+        self.language.bytes().saturating_add(self.table.as_ref().map_or(0, Weigh::bytes))
     }
 }

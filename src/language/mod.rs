@@ -1,9 +1,11 @@
-//! A regular set of strings: its algebra, its size, and ways to walk it.
+//! What can be done with a [`Language`]: making one, asking about it, counting it and walking it.
 
 mod automata;
+mod byte_table;
 mod count;
 mod dot;
-mod integers;
+mod intersection;
+mod lengths;
 mod matcher;
 mod paths;
 mod questions;
@@ -11,342 +13,173 @@ mod rank;
 mod sample;
 mod shortlex;
 mod string_set;
+mod unused;
 
-use std::fmt;
-use std::ops::{BitAnd, BitOr, Not, Sub};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
-use num_bigint::BigUint;
-
+pub(crate) use byte_table::ByteTable;
 pub use count::Size;
-pub(crate) use integers::{Comparison, canonical_integers};
+pub(crate) use intersection::{LazyIntersection, narrow_pump};
 pub use matcher::Matcher;
 pub(crate) use matcher::Tester;
-pub(crate) use paths::{Paths, Random};
+pub(crate) use paths::Paths;
+pub use paths::Random;
 pub use questions::{Compared, Relation};
 pub(crate) use sample::Sampler;
 pub use sample::{Samples, Sampling};
 pub(crate) use shortlex::Shortlex;
 pub use shortlex::{Strings, shortlex_order};
 pub use string_set::StringSet;
+pub use unused::Seen;
+
+pub use crate::expr::Language;
 
 use crate::automaton::{Automaton, CharSet};
 use crate::error::Result;
-use crate::limits::{Budget, Memo};
-use crate::pattern::{self, Pattern, SHORT_STRING, Syntax};
+use crate::expr::{Expr, LongRepeats, Number, Pattern, SHORT_STRING, integers};
+use crate::limits::Budget;
+use crate::pattern::{self, Syntax};
 use crate::text::quoted;
-
-/// A regular set of strings.
-///
-/// It is a lazy expression over automata and cheap to clone: `&`, `|`, `-` and `!` build nothing,
-/// and each question builds only what it needs, on the [`Budget`] that it is given.
-///
-/// ```
-/// use limitgen::{Budget, Language};
-///
-/// let budget = Budget::default();
-/// let even = Language::new("[0-9]*[02468]")?;
-/// let short = Language::new("[1-9][0-9]?")?;
-/// let both = &even & &short;
-/// assert_eq!(both.size(&budget)?.to_string(), "49");
-/// assert_eq!((&short - &even).least(&budget)?, Some("1"));
-/// assert!(both.contains("42", &budget)?);
-/// # Ok::<(), limitgen::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Language(Arc<Node>);
-
-struct Node {
-    kind: Kind,
-    depth: u32,
-    /// The characters that its patterns name outright, which count as readable.
-    named: CharSet,
-    /// A leaf's minimal DFA, if that is cheap.
-    compact: OnceLock<Option<Arc<Automaton>>>,
-    /// Allocated at the first question that needs it: most combinations are asked one thing, once.
-    answers: OnceLock<Box<Answers>>,
-}
-
-#[derive(Default)]
-struct Answers {
-    written_out: Memo<Language>,
-    automaton: Memo<Arc<Automaton>>,
-    dfa: Memo<Arc<Automaton>>,
-    witness: Memo<Option<String>>,
-    least: Memo<Option<String>>,
-    size: Memo<Size>,
-}
-
-#[derive(Clone)]
-enum Kind {
-    Leaf(Arc<Automaton>),
-    /// A pattern with long repeats, which are written out only for a question that needs them.
-    Deferred {
-        pattern: Arc<Pattern>,
-        for_short_strings: Arc<Automaton>,
-    },
-    /// Canonical integers that this divides. Membership needs no automaton, which has this many states.
-    Multiples(BigUint),
-    All(Vec<Language>),
-    Any(Vec<Language>),
-    Not(Language),
-}
 
 impl Language {
     /// The whole strings that match `pattern`, compiled under the default limits.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Pattern`](crate::ErrorKind::Pattern) if it is malformed or not regular, or a limit.
     pub fn new(pattern: &str) -> Result<Self> {
         Self::parse(pattern, Syntax::default(), &Budget::default())
     }
 
     /// Like [`new`](Self::new), with a choice of syntax and limits.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
     pub fn parse(pattern: &str, syntax: Syntax, budget: &Budget) -> Result<Self> {
         let language =
-            Pattern::parse(pattern, syntax, &[], budget).and_then(|parsed| Self::of_pattern(parsed, budget));
+            pattern::parse(pattern, syntax, &[], budget).and_then(|parsed| Self::of_pattern(parsed, budget));
         language.map_err(|error| if error.is_limit() { error.about(quoted(pattern)) } else { error })
     }
 
     /// All strings over one character class, such as `[a-z]`.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Pattern`](crate::ErrorKind::Pattern) if `class` is anything else, or a limit.
     pub fn over(class: &str, syntax: Syntax, budget: &Budget) -> Result<Self> {
         pattern::parse_class(class, syntax.unicode, budget).map(Self::star)
     }
 
     /// All strings of at least `min` and at most `max` characters.
+    ///
+    /// # Errors
+    /// A limit, since it takes a state for each length.
     pub fn lengths(min: usize, max: Option<usize>, budget: &Budget) -> Result<Self> {
-        Automaton::lengths(min, max, budget).map(Self::leaf)
+        Automaton::lengths(min, max, budget).map(Self::of_automaton)
     }
 
     /// Exactly these strings.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn of_strings<'a>(strings: impl IntoIterator<Item = &'a str>, budget: &Budget) -> Result<Self> {
-        let trie = Automaton::of_strings(strings, budget)?;
-        Ok(Self::with(trie.alphabet(), Kind::Leaf(Arc::new(trie))))
-    }
-
-    /// The intersection. That of no languages is all strings.
-    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::join(parts, Kind::All, |kind| if let Kind::All(parts) = kind { Some(parts) } else { None })
-    }
-
-    /// The union. That of no languages is empty.
-    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::join(parts, Kind::Any, |kind| if let Kind::Any(parts) = kind { Some(parts) } else { None })
+        let trie = Arc::new(Automaton::of_strings(strings, budget)?);
+        let named = trie.alphabet();
+        Ok(Self::of_expr(Expr::Automaton(trie), named))
     }
 
     /// Whether `string` is in the language. This never builds a DFA.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn contains(&self, string: &str, budget: &Budget) -> Result<bool> {
-        match &self.checked(budget)?.kind {
-            Kind::Leaf(automaton) => automaton.accepts(string, budget),
-            Kind::Deferred { for_short_strings, .. } if string.len() <= SHORT_STRING => {
-                for_short_strings.accepts(string, budget)
+        match self.checked_expr(budget)? {
+            Expr::Automaton(automaton) => automaton.accepts(string, budget),
+            Expr::LongRepeats(repeats) if string.len() <= SHORT_STRING => {
+                repeats.loose.accepts(string, budget)
             }
-            // Writing it out is part of reading the pattern, and no test should be charged for that.
-            Kind::Deferred { pattern, .. } => {
-                self.written_out(pattern, &budget.limits().budget())?.contains(string, budget)
+            Expr::LongRepeats(repeats)
+                if repeats.loose_is_superset && !repeats.loose.accepts(string, budget)? =>
+            {
+                Ok(false)
             }
-            Kind::Multiples(divisor) => integers::is_multiple(string, divisor, budget),
-            Kind::Not(inner) => inner.contains(string, budget).map(bool::not),
-            kind @ (Kind::All(parts) | Kind::Any(parts)) => {
-                let decisive = matches!(kind, Kind::Any(_));
-                for part in parts {
-                    if part.contains(string, budget)? == decisive {
+            Expr::MultipleOf(Number::Fixed(divisor)) => integers::is_multiple(string, divisor, budget),
+            Expr::Not(inner) => Ok(!inner.contains(string, budget)?),
+            operator @ (Expr::All(_) | Expr::Any(_)) => {
+                let decisive = matches!(operator, Expr::Any(_));
+                for operand in self.operands() {
+                    if operand.contains(string, budget)? == decisive {
                         return Ok(decisive);
                     }
                 }
                 Ok(!decisive)
             }
+            _ => self.nfa(budget)?.accepts(string, budget),
         }
     }
 
-    pub(crate) fn of_pattern(pattern: Pattern, budget: &Budget) -> Result<Self> {
-        match pattern.compile_for_short_strings(budget)?.filter(|automaton| !automaton.is_empty()) {
-            Some(short) => Ok(Self::with(
-                pattern.named.clone(),
-                Kind::Deferred { pattern: Arc::new(pattern), for_short_strings: Arc::new(short) },
-            )),
-            None => Self::compile(&pattern, &[], budget),
+    pub(crate) fn contains_all(&self, strings: &[impl AsRef<str>], budget: &Budget) -> Result<bool> {
+        for string in strings {
+            if !self.contains(string.as_ref(), budget)? {
+                return Ok(false);
+            }
         }
-    }
-
-    fn written_out(&self, pattern: &Pattern, budget: &Budget) -> Result<&Self> {
-        self.answers().written_out.get(budget, || Self::compile(pattern, &[], budget))
-    }
-
-    pub(crate) fn compile(pattern: &Pattern, values: &[String], budget: &Budget) -> Result<Self> {
-        let automaton = Arc::new(pattern.compile(values, budget)?);
-        let in_values: CharSet = values.iter().flat_map(|value| value.chars()).collect();
-        Ok(Self::with(pattern.named.or(&in_values), Kind::Leaf(automaton)))
-    }
-
-    pub(crate) fn leaf(automaton: Automaton) -> Self {
-        Self::with(CharSet::EMPTY, Kind::Leaf(Arc::new(automaton)))
-    }
-
-    pub(crate) fn star(alphabet: CharSet) -> Self {
-        Self::leaf(Automaton::star(alphabet))
-    }
-
-    /// The same for clones of one value. [`equals`](Self::equals) compares strings.
-    pub(crate) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
-
-    pub(crate) fn named(&self) -> &CharSet {
-        &self.0.named
+        Ok(true)
     }
 
     /// Whether it is one pattern that matches nothing. Unlike [`is_empty`](Self::is_empty) this costs
     /// nothing, and is false for every combination of languages.
     pub fn is_plainly_empty(&self) -> bool {
-        matches!(&self.0.kind, Kind::Leaf(automaton) if automaton.is_empty())
+        matches!(self.expr(), Expr::Automaton(automaton) if automaton.is_empty())
     }
 
-    /// A copy that remembers no answers.
-    pub(crate) fn cold(&self) -> Self {
-        let parts = || self.parts().iter().map(Self::cold).collect();
-        let kind = match &self.0.kind {
-            Kind::All(_) => Kind::All(parts()),
-            Kind::Any(_) => Kind::Any(parts()),
-            Kind::Not(inner) => Kind::Not(inner.cold()),
-            leaf => leaf.clone(),
+    pub(crate) fn of_pattern(pattern: Pattern, budget: &Budget) -> Result<Self> {
+        if pattern.is_template {
+            let named = pattern.named.clone();
+            return Ok(Self::of_expr(Expr::Rule(Arc::new(pattern)), named));
+        }
+        let Pattern { expr, named, .. } = pattern;
+        if expr.has_long_repeat() {
+            let loose = expr.compile_loosely(budget)?;
+            // An empty one is written out after all, so that `is_plainly_empty` can tell.
+            if !loose.is_empty() {
+                let loose_is_superset =
+                    !expr.any(&|part| matches!(part, Expr::Around { side, .. } if side.negated));
+                let repeats = LongRepeats { expr, loose, loose_is_superset };
+                return Ok(Self::of_expr(Expr::LongRepeats(Arc::new(repeats)), named));
+            }
+        }
+        Ok(Self::of_expr(Expr::Automaton(Arc::new(expr.compile(&[], budget)?)), named))
+    }
+
+    pub(crate) fn star(alphabet: CharSet) -> Self {
+        Self::of_automaton(Automaton::star(alphabet))
+    }
+
+    /// The decimal integers without leading zeros or `-0`.
+    pub(crate) fn canonical_integers() -> Self {
+        static ALL: LazyLock<Language> =
+            LazyLock::new(|| Language::new("0|-?[1-9][0-9]*").expect("a valid pattern"));
+        ALL.clone()
+    }
+
+    /// A copy that has nothing cached, for measuring what questions cost.
+    pub(crate) fn without_cache(&self, budget: &Budget) -> Result<Self> {
+        let copies = || self.operands().map(|operand| operand.without_cache(budget)).collect::<Result<_>>();
+        let expr = match self.checked_expr(budget)? {
+            Expr::All(_) => Expr::All(copies()?),
+            Expr::Any(_) => Expr::Any(copies()?),
+            Expr::Not(inner) => Expr::Not(inner.without_cache(budget)?),
+            machine => machine.clone(),
         };
-        Self::with(self.0.named.clone(), kind)
+        Ok(Self::of_expr(expr, self.named().clone()))
     }
 
-    /// The bytes of the automata that it was made from.
-    pub(crate) fn bytes(&self) -> usize {
-        size_of::<Node>()
-            + match &self.0.kind {
-                Kind::Leaf(automaton) | Kind::Deferred { for_short_strings: automaton, .. } => {
-                    size_of::<Automaton>() + automaton.bytes()
-                }
-                _ => self.parts().iter().map(Self::bytes).sum(),
-            }
-    }
-
-    fn with(named: CharSet, kind: Kind) -> Self {
-        let depth = kind.parts().iter().map(|part| part.0.depth + 1).max().unwrap_or(0);
-        Self(Arc::new(Node { kind, depth, named, compact: OnceLock::new(), answers: OnceLock::new() }))
-    }
-
-    /// Takes in the parts of operands of the same kind, so that a long chain stays shallow.
-    fn join(
-        operands: impl IntoIterator<Item = Self>,
-        kind: fn(Vec<Self>) -> Kind,
-        same: fn(&Kind) -> Option<&Vec<Self>>,
-    ) -> Self {
-        let mut parts = Vec::new();
-        for operand in operands {
-            match same(&operand.0.kind) {
-                Some(inner) => parts.extend_from_slice(inner),
-                None => parts.push(operand),
-            }
-        }
-        // Without this, repeating `x = x & x` would double the list each time.
-        if parts.len() > 8 {
-            let mut seen = hashbrown::HashSet::new();
-            parts.retain(|part| seen.insert(part.identity()));
-        }
-        match <[Self; 1]>::try_from(parts) {
-            Ok([only]) => only,
-            Err(parts) => Self::with(CharSet::union(parts.iter().map(Self::named)), kind(parts)),
-        }
-    }
-
-    fn parts(&self) -> &[Self] {
-        self.0.kind.parts()
-    }
-
-    /// The node, if it is shallow enough to recurse into.
+    /// The expression, if it is shallow enough to recurse into.
     #[inline]
-    fn checked(&self, budget: &Budget) -> Result<&Node> {
-        if self.0.depth > 0 {
-            budget.check_nesting(self.0.depth)?;
+    fn checked_expr(&self, budget: &Budget) -> Result<&Expr> {
+        if self.depth() > 0 {
+            budget.check_nesting(self.depth())?;
             budget.spend(1)?;
         }
-        Ok(&self.0)
-    }
-
-    fn answers(&self) -> &Answers {
-        self.0.answers.get_or_init(Box::default)
-    }
-}
-
-impl Kind {
-    fn parts(&self) -> &[Language] {
-        match self {
-            Self::All(parts) | Self::Any(parts) => parts,
-            Self::Not(inner) => std::slice::from_ref(inner),
-            Self::Leaf(_) | Self::Deferred { .. } | Self::Multiples(_) => &[],
-        }
-    }
-
-    fn take_parts(&mut self) -> Vec<Language> {
-        match std::mem::replace(self, Self::All(Vec::new())) {
-            Self::All(parts) | Self::Any(parts) => parts,
-            Self::Not(inner) => vec![inner],
-            Self::Leaf(_) | Self::Deferred { .. } | Self::Multiples(_) => Vec::new(),
-        }
-    }
-}
-
-/// The operators cannot fail, so an expression can be of any depth, and must drop without recursion.
-impl Drop for Node {
-    fn drop(&mut self) {
-        if self.depth < 32 {
-            return;
-        }
-        let mut pending = self.kind.take_parts();
-        while let Some(part) = pending.pop() {
-            if let Some(mut node) = Arc::into_inner(part.0) {
-                pending.append(&mut node.kind.take_parts());
-            }
-        }
-    }
-}
-
-impl BitAnd for &Language {
-    type Output = Language;
-
-    fn bitand(self, other: Self) -> Language {
-        Language::all([self.clone(), other.clone()])
-    }
-}
-
-impl BitOr for &Language {
-    type Output = Language;
-
-    fn bitor(self, other: Self) -> Language {
-        Language::any([self.clone(), other.clone()])
-    }
-}
-
-impl Sub for &Language {
-    type Output = Language;
-
-    fn sub(self, other: Self) -> Language {
-        Language::all([self.clone(), !other])
-    }
-}
-
-impl Not for &Language {
-    type Output = Language;
-
-    fn not(self) -> Language {
-        match &self.0.kind {
-            Kind::Not(inner) => inner.clone(),
-            _ => Language::with(CharSet::EMPTY, Kind::Not(self.clone())),
-        }
-    }
-}
-
-impl fmt::Debug for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0.kind {
-            Kind::Leaf(automaton) => write!(f, "Language({} states)", automaton.len()),
-            Kind::Deferred { .. } => write!(f, "Language(with long repeats)"),
-            Kind::Multiples(divisor) => write!(f, "Language(multiples of {divisor})"),
-            Kind::All(parts) => write!(f, "Language(intersection of {})", parts.len()),
-            Kind::Any(parts) => write!(f, "Language(union of {})", parts.len()),
-            Kind::Not(_) => write!(f, "Language(complement)"),
-        }
+        Ok(self.expr())
     }
 }

@@ -8,23 +8,23 @@ use num_bigint::{BigRng010 as _, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rand::Rng;
 
-use super::count::{Endings, Weight};
+use super::lengths::{Endings, Weight};
 use super::rank::ranges;
 use crate::automaton::{Automaton, START, State, push_ordinal};
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{Budget, allowance};
 
-/// The same seed gives the same numbers on every platform.
-pub(crate) type Random = rand::rngs::Xoshiro256PlusPlus;
+/// The source of random numbers. The same seed gives the same numbers on every platform.
+pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
 /// A place has this many guides, one for each value of a random number's top bits.
 const GUIDES: usize = 32;
-/// Bounds on one batch.
+/// The most strings in one batch, and the most characters.
 const MOST_LANES: usize = 32;
 const MOST_CHARACTERS: usize = 4096;
 
-/// A range of characters out of a *place*, which is a state and the number of characters left. A
-/// place's branches stand together, and it goes by the number of the first.
+/// A range of characters that leads out of a *place*: a state with the number of characters left. The
+/// branches of a place are adjacent in the table, and the place has the number of its first branch.
 #[derive(Clone, Copy, Default)]
 struct Branch {
     /// The chance of this branch or an earlier one, in 32 binary digits, rounded down.
@@ -38,30 +38,28 @@ struct Branch {
 /// A range of ordinals, by its first and its length, and the state that it leads to.
 type Way = (u32, u32, State);
 
-/// Each character is chosen in proportion to its completions. Those are big integers, but one
-/// 32-bit comparison decides unless it ties.
+/// Chooses each character with a chance in proportion to the number of strings that continue with it.
+/// Those numbers are big integers, but a 32-bit comparison decides unless it ties.
 pub(crate) struct Paths {
     dfa: Arc<Automaton>,
     endings: Endings<BigUint>,
     places: HashMap<(State, u32), u32>,
     branches: Vec<Branch>,
-    /// By branch, apart from them so as to keep those small: its target, and where its place ends.
+    /// Each branch's target state. This and `ends` are rarely read, so they are kept out of [`Branch`].
     targets: Vec<State>,
+    /// For each branch, the end of its place's branches.
     ends: Vec<u32>,
-    /// The least `longest` of a state with several edges. There is only one way on from a state
-    /// below that, so one place serves it for every length.
+    /// The least `longest` among the states with several edges. A state with a smaller `longest` has a
+    /// single path ahead, so one place serves it for every length.
     nearest_fork: Option<u32>,
-    /// By place: how many branches to pass, for each value of a number's top bits. That is nearly
-    /// always the right one, so the processor can predict the search.
+    /// For each place and each value of a random number's top bits, how many branches to skip. The next
+    /// branch is nearly always the right one, so the processor can predict the search.
     guides: Vec<[u8; GUIDES]>,
     /// Scratch: the characters of a batch, string by string.
     ordinals: Vec<u32>,
 }
 
 impl Paths {
-    /// The tables are dropped past this many bytes.
-    const ROOMY: usize = 256 << 20;
-
     pub fn new(dfa: Arc<Automaton>) -> Self {
         let forks = dfa.states().filter(|&state| dfa.edges(state).len() > 1);
         Self {
@@ -69,7 +67,7 @@ impl Paths {
             endings: Endings::new(dfa.clone()),
             dfa,
             places: HashMap::new(),
-            // Place 0 stands for any that is not made: no number chooses either of its two branches.
+            // Place 0 stands for every place that is not made yet. No number chooses its two branches.
             branches: vec![Branch::default(); 2],
             targets: vec![START; 2],
             ends: vec![2; 2],
@@ -78,24 +76,25 @@ impl Paths {
         }
     }
 
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.endings.bytes() + (size_of::<Branch>() + 20 + GUIDES) * self.branches.len()
     }
 
-    /// The counts go first: they are the bulk, and a place that is made does not need them again.
+    /// Drops tables that have outgrown their share of the memory. The counts go first: they are the
+    /// bulk, and a place that is made does not need them again.
     #[cold]
-    fn make_room(&mut self) {
+    fn shrink_to(&mut self, room: usize) {
         self.endings = Endings::new(self.dfa.clone());
-        if self.bytes() > Self::ROOMY / 2 {
+        if self.bytes() > room / 2 {
             *self = Self::new(self.dfa.clone());
         }
     }
 
-    /// Hands `take` a batch of independent strings, at least one and up to `wanted`, and says how
-    /// many. The language must have a string of this length.
+    /// Passes from 1 to `wanted` independent strings to `take`, and returns their number. The language
+    /// must have a string of this length.
     ///
-    /// Each character waits for the one before it, so the strings advance side by side: that lets
-    /// the processor overlap their waits.
+    /// Each character depends on the one before it. So the strings of a batch advance side by side in
+    /// *lanes*, which lets the processor overlap their look-ups.
     pub fn draw(
         &mut self,
         length: usize,
@@ -106,8 +105,9 @@ impl Paths {
     ) -> Result<usize> {
         let lanes = wanted.min(MOST_LANES).min(MOST_CHARACTERS / length.max(1)).max(1);
         budget.spend(lanes * (2 + length / 3))?;
-        if self.bytes() > Self::ROOMY {
-            self.make_room();
+        let room = budget.bytes_for(allowance::LOOKUP_TABLES);
+        if self.bytes() > room {
+            self.shrink_to(room);
         }
         let (mut ordinals, mut taken, mut numbers) =
             (std::mem::take(&mut self.ordinals), [0; MOST_LANES], [0; MOST_LANES]);
@@ -127,8 +127,8 @@ impl Paths {
         Ok(lanes)
     }
 
-    /// The branch after `last` that the high half of `bits` chooses, and the ordinal in it that the
-    /// low half does.
+    /// The next branch after `last`, and an ordinal in it. The high half of `bits` chooses the branch,
+    /// and the low half the ordinal.
     #[inline(never)]
     fn step(
         &mut self,
@@ -152,8 +152,8 @@ impl Paths {
         Ok((branch as u32, low + below(count, bits as u32, random)))
     }
 
-    /// The same with no loop to mispredict, in the usual case: the place is made, the guide is off
-    /// by one at most, and the bits decide.
+    /// [`step`](Self::step) without a loop, for the usual case: the place is made, the guide is at most
+    /// one branch short, and there is no tie.
     #[inline]
     fn step_by_guide(&self, last: u32, bits: u64) -> Option<(u32, u32)> {
         let point = (bits >> 32) as u32;
@@ -170,9 +170,9 @@ impl Paths {
         place + usize::from(self.guides[place][(point >> (32 - GUIDES.ilog2())) as usize])
     }
 
-    /// How often each range of characters is taken out of each state, on average, by as many
-    /// draws of each length as `draws` says. `visit` gets a state, an inclusive range and a mean.
-    pub fn expect(
+    /// The expected use of each transition, if `draws` says how many strings of each length are drawn.
+    /// `visit` gets a state, an inclusive range of ordinals, and a part of that range's mean count.
+    pub fn expected_use(
         &mut self,
         draws: &BTreeMap<usize, u64>,
         budget: &Budget,
@@ -214,7 +214,7 @@ impl Paths {
         Ok(totals)
     }
 
-    /// The same as shares of the whole, cut off after 53 binary digits.
+    /// The running totals as fractions of the last, rounded down to 53 binary digits.
     fn running_chances(&mut self, state: State, left: u32, budget: &Budget) -> Result<Vec<(Way, f64)>> {
         let totals = self.running_totals(state, left, budget)?;
         let digits =
@@ -252,7 +252,7 @@ impl Paths {
         );
         self.ends.resize(self.branches.len(), self.branches.len() as u32);
         budget.spend(GUIDES)?;
-        budget.hold(self.bytes())?;
+        budget.check_memory(self.bytes())?;
         Ok(first as u32)
     }
 
@@ -312,7 +312,7 @@ mod tests {
     #[test]
     fn a_tie_is_broken_in_proportion() {
         let budget = Budget::default();
-        let mut paths = Paths::new(Language::new("a|[x-y]").unwrap().dfa(&budget).unwrap().clone());
+        let mut paths = Paths::new(Language::new("a|[x-y]").unwrap().dfa(&budget).unwrap());
         // A third of 2^32 is a third past a whole number, so `a` gets a third of that point.
         let mut random = Random::seed_from_u64(0);
         let ties = (0..3000).map(|_| paths.break_tie(START, 1, u32::MAX / 3, &mut random, &budget).unwrap());

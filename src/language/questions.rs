@@ -1,8 +1,10 @@
 //! Emptiness, finiteness, inclusion and their witnesses. None of them needs a whole DFA.
 
-use super::{Kind, Language};
+use super::automata::{Factor, Factors, ask_product};
+use super::{Language, LazyIntersection};
 use crate::automaton::{Conjunction, Extent, Finiteness};
 use crate::error::Result;
+use crate::expr::Expr;
 use crate::limits::Budget;
 
 /// How two languages lie to each other: the first of these that holds.
@@ -34,23 +36,59 @@ pub struct Compared {
     pub only_second: Option<String>,
 }
 
+/// Asks the product of one or two factors directly, and hands more to the strategy for many.
+#[inline]
+fn ask<T>(
+    factors: &[Factor],
+    budget: &Budget,
+    of_few: impl FnOnce(&Conjunction) -> Result<T>,
+    of_many: impl FnOnce(&mut LazyIntersection) -> Result<T>,
+) -> Result<T> {
+    if factors.len() <= 2 {
+        return ask_product(factors, budget, of_few);
+    }
+    budget.spend(4 * factors.len())?;
+    let as_language =
+        |factor: &Factor| if factor.negated { !factor.language } else { factor.language.clone() };
+    of_many(&mut LazyIntersection::new(factors.iter().map(as_language).collect()))
+}
+
+fn is_empty(factors: &[Factor], budget: &Budget) -> Result<bool> {
+    ask(factors, budget, |few| few.is_empty(budget), |many| Ok(many.witness(budget)?.is_none()))
+}
+
 impl Language {
     /// Whether it has no string.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn is_empty(&self, budget: &Budget) -> Result<bool> {
-        self.conjunction(budget)?.is_empty(budget)
+        is_empty(&self.factors(budget)?, budget)
     }
 
     /// Whether it is empty, finite or infinite. The search stops at the first cycle that can reach
     /// acceptance.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn finiteness(&self, budget: &Budget) -> Result<Finiteness> {
-        self.conjunction(budget)?.finiteness(budget)
+        Self::finiteness_of([self], budget)
+    }
+
+    pub(crate) fn is_infinite(&self, budget: &Budget) -> Result<bool> {
+        Ok(self.finiteness(budget)? == Finiteness::Infinite)
     }
 
     /// The [`finiteness`](Self::finiteness) of an intersection, without making a language of it.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn finiteness_of<'a>(all: impl IntoIterator<Item = &'a Self>, budget: &Budget) -> Result<Finiteness> {
-        let mut conjunction = Conjunction::default();
-        all.into_iter().try_for_each(|part| part.add_to(&mut conjunction, false, budget))?;
-        conjunction.finiteness(budget)
+        let mut factors = Factors::new();
+        for language in all {
+            language.add_factors(false, &mut factors, budget)?;
+        }
+        ask(&factors, budget, |few| few.finiteness(budget), |many| many.finiteness(budget))
     }
 
     /// [`finiteness`](Self::finiteness) with its evidence.
@@ -63,48 +101,70 @@ impl Language {
     /// assert_eq!(pump.v, "aaaaaa");
     /// # Ok::<(), limitgen::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// A limit.
     pub fn extent(&self, budget: &Budget) -> Result<Extent> {
-        self.conjunction(budget)?.extent(budget)
+        ask(&self.factors(budget)?, budget, |few| few.extent(budget), |many| many.extent(budget))
     }
 
     /// Some string of the language. It can be far cheaper to find than the [`least`](Self::least).
+    ///
+    /// # Errors
+    /// A limit.
     pub fn witness(&self, budget: &Budget) -> Result<Option<&str>> {
-        self.answers().witness.get(budget, || self.conjunction(budget)?.witness(budget)).map(Option::as_deref)
+        let search =
+            || ask(&self.factors(budget)?, budget, |few| few.witness(budget), |many| many.witness(budget));
+        Ok(self.cache().witness.get(budget, search)?.as_deref())
     }
 
     /// Its first string in shortlex order: by length, then by code point.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn least(&self, budget: &Budget) -> Result<Option<&str>> {
-        self.answers().least.get(budget, || self.conjunction(budget)?.least(budget)).map(Option::as_deref)
+        let search = || self.ask_product(budget, |all| all.least(budget));
+        Ok(self.cache().least.get(budget, search)?.as_deref())
     }
 
     /// Whether every string of this language is in `other`.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn is_subset(&self, other: &Self, budget: &Budget) -> Result<bool> {
-        // The outlines, or else one string, refute nearly every inclusion that does not hold.
-        if let (Kind::Leaf(inner), Kind::Leaf(outer)) = (&self.0.kind, &other.0.kind)
+        // The prefilter, or else one string, refutes nearly every inclusion that does not hold.
+        if let (Expr::Automaton(inner), Expr::Automaton(outer)) = (self.expr(), other.expr())
             && !inner.may_lie_inside(outer)
         {
-            return budget.spend(1).map(|()| false);
+            budget.spend(1)?;
+            return Ok(false);
         }
-        match self.witness(budget)? {
-            None => return Ok(true),
-            Some(string) if !other.contains(string, budget)? => return Ok(false),
-            Some(_) => {}
+        let Some(witness) = self.witness(budget)? else { return Ok(true) };
+        if !other.contains(witness, budget)? {
+            return Ok(false);
         }
-        let mut difference = self.conjunction(budget)?;
-        other.add_to(&mut difference, true, budget)?;
-        difference.is_empty(budget)
+        let mut difference = self.factors(budget)?;
+        other.add_factors(true, &mut difference, budget)?;
+        is_empty(&difference, budget)
     }
 
     /// Whether both have the same strings.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn equals(&self, other: &Self, budget: &Budget) -> Result<bool> {
         Ok(self.is_subset(other, budget)? && other.is_subset(self, budget)?)
     }
 
     /// The relation between two languages, with least witnesses.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn compare(&self, other: &Self, budget: &Budget) -> Result<Compared> {
         let least = |language: Self| language.least(budget).map(|least| least.map(str::to_owned));
-        let (both, only_first, only_second) =
-            (least(self & other)?, least(self - other)?, least(other - self)?);
+        let both = least(self & other)?;
+        let only_first = least(self - other)?;
+        let only_second = least(other - self)?;
         let relation = match (&both, &only_first, &only_second) {
             (_, None, None) => Relation::Equal,
             (_, None, _) => Relation::Subset,

@@ -5,13 +5,16 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::Language;
-use super::count::{Endings, Lengths};
+use super::lengths::{Endings, Lengths};
 use crate::automaton::{Automaton, START, State, character, ordinal};
 use crate::error::Result;
 use crate::limits::Budget;
 
 impl Language {
     /// How many of its strings come before `string` in shortlex order, if that is one of them.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn rank(&self, string: &str, budget: &Budget) -> Result<Option<BigUint>> {
         if !self.contains(string, budget)? {
             return Ok(None);
@@ -24,7 +27,7 @@ impl Language {
         }
         let (mut endings, mut state) = (Endings::<BigUint>::new(dfa.clone()), START);
         for (c, remaining) in string.chars().map(ordinal).zip((0..length as u32).rev()) {
-            for (low, high, target) in ranges(dfa, state).into_iter().take_while(|&(low, ..)| low <= c) {
+            for (low, high, target) in ranges(&dfa, state).into_iter().take_while(|&(low, ..)| low <= c) {
                 rank += endings.get(target, remaining, budget)? * (c.min(high + 1) - low);
                 state = target;
             }
@@ -44,6 +47,9 @@ impl Language {
     /// assert_eq!(codes.rank(&code, &budget)?, Some(rank));
     /// # Ok::<(), limitgen::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// A limit.
     pub fn unrank(&self, rank: &BigUint, budget: &Budget) -> Result<Option<String>> {
         let dfa = self.dfa(budget)?;
         let (mut lengths, mut rank) = (Lengths::<BigUint>::new(dfa.clone()), rank.clone());
@@ -57,7 +63,7 @@ impl Language {
         let (mut endings, mut state) = (Endings::<BigUint>::new(dfa.clone()), START);
         let mut string = String::new();
         for remaining in (0..length as u32).rev() {
-            for (low, high, target) in ranges(dfa, state) {
+            for (low, high, target) in ranges(&dfa, state) {
                 let each = endings.get(target, remaining, budget)?;
                 let all = each * (high - low + 1);
                 if rank < all {

@@ -8,15 +8,15 @@ use num_traits::ToPrimitive;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::count::{Lengths, Weight};
+use super::lengths::{Lengths, Weight};
 use super::{Language, Paths, Random, Shortlex, StringSet};
 use crate::automaton::{Automaton, CharSet, START};
 use crate::error::Result;
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, Weigh};
 
 /// An infinite language is sampled up to this far past its shortest string, while those last.
 const WINDOW: usize = 16;
-/// Fewer strings than this are found sooner by chance than by a walk.
+/// Until this many strings of a length are taken, drawing again is cheaper than listing the rest.
 const WORTH_LISTING: usize = 64;
 
 /// How [`Language::samples`] draws.
@@ -62,8 +62,11 @@ impl Language {
 
 impl Samples {
     /// The next string, lent from a buffer.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn next_str(&mut self) -> Result<Option<&str>> {
-        self.budget.renew();
+        self.budget.next_question();
         self.sampler.next(&mut self.random, &self.budget)
     }
 }
@@ -82,7 +85,7 @@ pub(crate) struct Sampler {
     parts: Vec<Language>,
     current: Option<Pool>,
     uniform: bool,
-    /// Those given out, and those that are ready to be.
+    /// The strings given out, and those drawn ahead.
     drawn: StringSet,
 }
 
@@ -99,36 +102,42 @@ impl Sampler {
     pub fn next(&mut self, random: &mut Random, budget: &Budget) -> Result<Option<&str>> {
         loop {
             if let Some(pool) = &mut self.current
-                && let Some(shelf) = pool.choose(self.uniform, random, budget)?
+                && let Some(bucket) = pool.choose(self.uniform, random, budget)?
             {
-                let position = pool.take(shelf, self.uniform, &mut self.drawn, random, budget)?;
+                let position = pool.take(bucket, self.uniform, &mut self.drawn, random, budget)?;
                 return Ok(Some(&self.drawn[position]));
             }
             let Some(part) = self.parts.last() else { return Ok(None) };
-            self.current = Some(Pool::new(part.dfa(budget)?, budget)?);
+            self.current = Some(Pool::new(&part.dfa(budget)?, budget)?);
             self.parts.pop();
         }
     }
 }
 
-/// The lengths that are being drawn from.
+impl Weigh for Sampler {
+    fn bytes(&self) -> usize {
+        self.drawn.bytes() + self.current.as_ref().map_or(0, |pool| pool.dfa.bytes() + pool.paths.bytes())
+    }
+}
+
+/// The lengths that are being drawn from, each with a bucket.
 struct Pool {
     dfa: Arc<Automaton>,
     paths: Paths,
     lengths: Lengths<BigUint>,
-    shelves: Vec<Shelf>,
-    /// The strings left on all shelves. Kept up only for uniform draws.
+    buckets: Vec<LengthBucket>,
+    /// The strings left in all buckets. Updated only for uniform draws.
     total: BigUint,
 }
 
-struct Shelf {
+struct LengthBucket {
     length: usize,
-    /// Kept up only for uniform draws.
+    /// The strings left. Updated only for uniform draws, to spare the others big integers.
     left: BigUint,
-    /// How many strings it began with, or the largest number if that is less.
+    /// How many strings it began with, up to `usize::MAX`.
     size: usize,
     taken: usize,
-    /// Where its next strings are among those drawn.
+    /// The positions, among the strings drawn, of those that it gives out next.
     ready: Range<usize>,
 }
 
@@ -138,7 +147,7 @@ impl Pool {
             dfa: dfa.clone(),
             paths: Paths::new(dfa.clone()),
             lengths: Lengths::new(dfa.clone()),
-            shelves: Vec::new(),
+            buckets: Vec::new(),
             total: BigUint::ZERO,
         };
         let last = if dfa.is_finite() { usize::MAX } else { dfa.reach(START).shortest as usize + WINDOW };
@@ -149,38 +158,38 @@ impl Pool {
                 pool.lengths.skip_to(length);
                 break;
             }
-            held += size_of::<Shelf>() + left.bytes();
-            budget.hold(held)?;
-            pool.stock(length, left);
+            held += size_of::<LengthBucket>() + left.bytes();
+            budget.check_memory(held)?;
+            pool.add_bucket(length, left);
         }
         Ok(pool)
     }
 
-    fn stock(&mut self, length: usize, left: BigUint) {
+    fn add_bucket(&mut self, length: usize, left: BigUint) {
         self.total += &left;
         let size = left.to_usize().unwrap_or(usize::MAX);
-        self.shelves.push(Shelf { length, left, size, taken: 0, ready: 0..0 });
+        self.buckets.push(LengthBucket { length, left, size, taken: 0, ready: 0..0 });
     }
 
     fn choose(&mut self, uniform: bool, random: &mut Random, budget: &Budget) -> Result<Option<usize>> {
-        if self.shelves.is_empty() {
+        if self.buckets.is_empty() {
             let Some((length, left)) = self.lengths.next(budget)? else { return Ok(None) };
-            self.stock(length, left);
+            self.add_bucket(length, left);
         }
         if !uniform {
-            return Ok(Some(random.random_range(0..self.shelves.len() as u32) as usize));
+            return Ok(Some(random.random_range(0..self.buckets.len() as u32) as usize));
         }
         let mut rank = random.random_biguint_below(&self.total);
-        Ok(self.shelves.iter().rposition(|shelf| {
-            let here = rank < shelf.left;
-            if !here {
-                rank -= &shelf.left;
+        for (number, bucket) in self.buckets.iter().enumerate().rev() {
+            if rank < bucket.left {
+                return Ok(Some(number));
             }
-            here
-        }))
+            rank -= &bucket.left;
+        }
+        Ok(None)
     }
 
-    /// The position in `drawn` of the shelf's next string.
+    /// The position in `drawn` of the bucket's next string.
     fn take(
         &mut self,
         number: usize,
@@ -190,38 +199,41 @@ impl Pool {
         budget: &Budget,
     ) -> Result<usize> {
         let position = loop {
-            match self.shelves[number].ready.next() {
+            match self.buckets[number].ready.next() {
                 Some(position) => break position,
-                None => self.restock(number, drawn, random, budget)?,
+                None => self.refill(number, drawn, random, budget)?,
             }
         };
-        let shelf = &mut self.shelves[number];
+        let bucket = &mut self.buckets[number];
         if uniform {
             self.total -= 1u32;
-            shelf.left -= 1u32;
+            bucket.left -= 1u32;
         }
-        shelf.taken += 1;
-        if shelf.taken == shelf.size {
-            self.shelves.remove(number);
+        bucket.taken += 1;
+        if bucket.taken == bucket.size {
+            self.buckets.remove(number);
         }
         Ok(position)
     }
 
-    /// Draws more for a shelf, and keeps those that are new. Batches grow with the demand.
+    /// Draws more for a bucket, and keeps those that are new. Batches grow with the demand.
     #[inline(never)]
-    fn restock(
+    fn refill(
         &mut self,
         number: usize,
         drawn: &mut StringSet,
         random: &mut Random,
         budget: &Budget,
     ) -> Result<()> {
-        let (Shelf { length, size, taken, ready, .. }, first) = (&mut self.shelves[number], drawn.len());
+        let (LengthBucket { length, size, taken, ready, .. }, first) =
+            (&mut self.buckets[number], drawn.len());
         // From halfway on most draws would be repeats, so the rest are listed and shuffled instead.
         if *taken >= WORTH_LISTING.max(*size / 2) {
             let (mut walk, mut rest) = (Shortlex::from_length(self.dfa.clone(), *length), Vec::new());
             for _ in 0..*size {
-                rest.extend(walk.next(budget)?.filter(|string| !drawn.contains(string)).map(str::to_owned));
+                if let Some(string) = walk.next(budget)?.filter(|string| !drawn.contains(string)) {
+                    rest.push(string.to_owned());
+                }
             }
             rest.shuffle(random);
             rest.iter().for_each(|string| _ = drawn.insert(string));

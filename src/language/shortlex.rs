@@ -9,10 +9,10 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use super::Language;
-use super::count::{Endings, Lengths};
+use super::lengths::{Endings, Lengths};
 use crate::automaton::{Automaton, START, State, Subsets, character, ordinal, push_ordinal};
 use crate::error::Result;
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, Weigh, allowance};
 
 /// By length in characters, then by code point.
 pub fn shortlex_order(a: &str, b: &str) -> Ordering {
@@ -36,20 +36,26 @@ pub struct Strings {
 }
 
 impl Language {
-    /// All its strings, least first. Each has a budget of its own, so there is no end to them.
+    /// All its strings, least first. Each has a budget of its own, so any number may be taken.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn strings(&self, limits: &Limits) -> Result<Strings> {
         let budget = limits.budget();
         Ok(Strings { walk: Shortlex::new(self, &budget)?, budget })
     }
 
     /// Its strings from the one of `rank` on, without a walk over those before.
+    ///
+    /// # Errors
+    /// A limit.
     pub fn strings_from(&self, rank: &BigUint, limits: &Limits) -> Result<Strings> {
         if *rank == BigUint::ZERO {
             return self.strings(limits);
         }
         let budget = limits.budget();
         let Some(first) = self.unrank(rank, &budget)? else { return Self::any([]).strings(limits) };
-        let mut walk = Shortlex::over(self.dfa(&budget)?.clone());
+        let mut walk = Shortlex::over(self.dfa(&budget)?);
         walk.resume_at(first);
         Ok(Strings { walk, budget })
     }
@@ -57,9 +63,12 @@ impl Language {
 
 impl Strings {
     /// The next string, or `None` after the last.
+    ///
+    /// # Errors
+    /// A limit.
     #[inline]
     pub fn next_str(&mut self) -> Result<Option<&str>> {
-        self.budget.renew();
+        self.budget.next_question();
         self.walk.next(&self.budget)
     }
 }
@@ -72,8 +81,8 @@ impl Iterator for Strings {
     }
 }
 
-/// Characters that lead from one place to another, where a place is a subset of states and the
-/// number of characters still to write. Only choices that can be completed exist.
+/// A range of characters that can come next and still be completed to a string. It leads to a *place*:
+/// a subset of states, with the number of characters that remain.
 #[derive(Clone)]
 struct Choice {
     low: u32,
@@ -84,17 +93,19 @@ struct Choice {
     sequel: Option<Sequel>,
 }
 
-/// What follows a choice: characters that are forced, then the next choices, if any.
+/// What follows a choice, as ranges in the [`Tables`]: the characters for which there is no
+/// alternative, then the next choices, if any.
 #[derive(Clone, Copy)]
 struct Sequel {
     forced: (u32, u32),
     choices: (u32, u32),
 }
 
-/// One wheel of the odometer.
+/// One wheel of the odometer: a position of the string at which there are several characters to try.
 struct Wheel {
     choice: u32,
     last_choice: u32,
+    /// The ordinal that it shows, and the last one of its present choice.
     at: u32,
     high: u32,
     /// The length of the buffer before this wheel's character.
@@ -105,7 +116,7 @@ struct Wheel {
 pub(crate) struct Shortlex {
     automaton: Arc<Automaton>,
     lengths: Lengths<bool>,
-    map: Map,
+    tables: Tables,
     wheels: Vec<Wheel>,
     buffer: String,
     /// A string to give next, after setting the wheels to it.
@@ -114,28 +125,27 @@ pub(crate) struct Shortlex {
     resume_after: bool,
 }
 
-/// What is known about the places visited so far. It is dropped when it grows large.
-struct Map {
+/// The choices at the places visited so far. They refer to each other, so when they outgrow their share
+/// of the memory they are dropped together.
+struct Tables {
     subsets: Subsets,
     endings: Endings<bool>,
     places: HashMap<(State, u32), (u32, u32)>,
     choices: Vec<Choice>,
     forced: String,
-    /// The size at which to start afresh. It doubles if one string needs more.
-    roomy: usize,
 }
 
 impl Shortlex {
     pub fn new(language: &Language, budget: &Budget) -> Result<Self> {
-        Ok(Self::over(language.automaton(budget)?.clone()))
+        Ok(Self::over(language.automaton(budget)?.into_owned()))
     }
 
     fn over(automaton: Arc<Automaton>) -> Self {
-        let (lengths, map) = (Lengths::new(automaton.clone()), Map::new(&automaton));
+        let (lengths, tables) = (Lengths::new(automaton.clone()), Tables::new(&automaton));
         Self {
             automaton,
             lengths,
-            map,
+            tables,
             wheels: Vec::new(),
             buffer: String::new(),
             resume: None,
@@ -166,13 +176,13 @@ impl Shortlex {
             wheel.at += 1;
             self.buffer.truncate(wheel.prefix);
             push_ordinal(&mut self.buffer, wheel.at);
-            self.map.write_forced(wheel.sequel, &mut self.buffer);
+            self.tables.write_forced(wheel.sequel, &mut self.buffer);
             return Ok(Some(&self.buffer));
         }
         Ok(self.carry(budget)?.then_some(&self.buffer))
     }
 
-    /// Passes over strings until one is `wanted`.
+    /// Skips strings until one is `wanted`.
     pub fn next_wanted(&mut self, wanted: impl Fn(&str) -> bool, budget: &Budget) -> Result<Option<String>> {
         while let Some(string) = self.next(budget)? {
             budget.spend(4 + string.len() / 8)?;
@@ -206,21 +216,22 @@ impl Shortlex {
         }
         let Some((length, _)) = self.lengths.next(budget)? else { return Ok(false) };
         self.buffer.clear();
-        let (first, end) = self.map.choices_at(&self.automaton, START, length as u32, budget)?;
+        let (first, end) = self.tables.choices_at(&self.automaton, START, length as u32, budget)?;
         self.descend(first..end, 0, budget).map(|()| true)
     }
 
     /// Completes the buffer in the least way, whose first character is at least `from`.
     #[inline]
     fn descend(&mut self, mut choices: Range<u32>, mut from: u32, budget: &Budget) -> Result<()> {
-        let known = self.map.choices.len();
+        let known = self.tables.choices.len();
         while !choices.is_empty() {
             choices = self.take(choices, from, budget)?;
             from = 0;
         }
-        if self.map.choices.len() > known && self.map.bytes() > self.map.roomy {
-            self.map =
-                Map { roomy: self.map.roomy.max(512 * self.buffer.len()), ..Map::new(&self.automaton) };
+        // Dropping tables that the one present string needs would only have them built again.
+        let room = || budget.bytes_for(allowance::LOOKUP_TABLES).max(512 * self.buffer.len());
+        if self.tables.choices.len() > known && self.tables.bytes() > room() {
+            self.tables = Tables::new(&self.automaton);
             self.resume_at(self.buffer.clone());
             self.resume_after = true;
         }
@@ -230,10 +241,10 @@ impl Shortlex {
     /// Adds a wheel, set to the first of `choices`, and returns the choices after it.
     #[inline]
     fn take(&mut self, choices: Range<u32>, from: u32, budget: &Budget) -> Result<Range<u32>> {
-        let Choice { low, high, sequel, .. } = self.map.choices[choices.start as usize];
+        let Choice { low, high, sequel, .. } = self.tables.choices[choices.start as usize];
         let sequel = match sequel {
             Some(sequel) => sequel,
-            None => self.map.find_sequel(&self.automaton, choices.start, budget)?,
+            None => self.tables.find_sequel(&self.automaton, choices.start, budget)?,
         };
         let (at, prefix) = (low.max(from), self.buffer.len());
         self.wheels.push(Wheel {
@@ -245,19 +256,20 @@ impl Shortlex {
             sequel,
         });
         push_ordinal(&mut self.buffer, at);
-        self.map.write_forced(sequel, &mut self.buffer);
+        self.tables.write_forced(sequel, &mut self.buffer);
         Ok(sequel.choices.0..sequel.choices.1)
     }
 
+    /// Sets the wheels to the string to resume at.
     #[cold]
     fn restore(&mut self, budget: &Budget) -> Result<()> {
         let string = self.resume.take().unwrap_or_default();
         self.buffer.clear();
         let (first, end) =
-            self.map.choices_at(&self.automaton, START, string.chars().count() as u32, budget)?;
+            self.tables.choices_at(&self.automaton, START, string.chars().count() as u32, budget)?;
         let mut choices = first..end;
         while let Some(c) = string[self.buffer.len()..].chars().next().map(ordinal) {
-            let passed = self.map.choices[choices.start as usize..choices.end as usize]
+            let passed = self.tables.choices[choices.start as usize..choices.end as usize]
                 .partition_point(|choice| choice.high < c);
             choices = self.take(choices.start + passed as u32..choices.end, c, budget)?;
         }
@@ -265,17 +277,19 @@ impl Shortlex {
     }
 }
 
-impl Map {
+impl Weigh for Shortlex {
+    fn bytes(&self) -> usize {
+        2 * self.automaton.bytes()
+            + self.tables.bytes()
+            + size_of::<Wheel>() * self.wheels.len()
+            + self.buffer.len()
+    }
+}
+
+impl Tables {
     fn new(automaton: &Arc<Automaton>) -> Self {
         let (subsets, endings) = (Subsets::new(automaton, false), Endings::new(automaton.clone()));
-        Self {
-            subsets,
-            endings,
-            places: HashMap::new(),
-            choices: Vec::new(),
-            forced: String::new(),
-            roomy: 128 << 20,
-        }
+        Self { subsets, endings, places: HashMap::new(), choices: Vec::new(), forced: String::new() }
     }
 
     fn bytes(&self) -> usize {
@@ -321,11 +335,11 @@ impl Map {
         let found = (first as u32, self.choices.len() as u32);
         self.places.insert((subset, length), found);
         budget.spend(20 + 4 * (self.choices.len() - first))?;
-        budget.hold(self.bytes())?;
+        budget.check_memory(self.bytes())?;
         Ok(found)
     }
 
-    /// Forced characters need no wheels. A bound on their number keeps these tables linear.
+    /// Characters without an alternative need no wheels. Taking only a few at a time keeps the tables linear.
     #[cold]
     fn find_sequel(&mut self, automaton: &Automaton, choice: u32, budget: &Budget) -> Result<Sequel> {
         const MOST_FORCED: usize = 32;

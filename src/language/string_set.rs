@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use crate::limits::Weigh;
+
 /// Distinct strings in order of arrival. Each takes about twenty bytes beyond its text, where a
 /// `HashSet<String>` takes fifty and an allocation.
 #[derive(Clone, Debug, Default)]
@@ -12,8 +14,8 @@ pub struct StringSet {
     ends: Vec<usize>,
     /// Each string's hash and position. With the hash at hand, growing never reads a string.
     settled: HashTable<(u32, u32)>,
-    /// The same for the latest strings. A large table is out of the processor's cache, and its
-    /// writes can overlap only if they come together.
+    /// The same for the latest strings, which move to `settled` in batches. Writes to a large table miss
+    /// the processor's cache, and only in a batch can those misses overlap.
     recent: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
 }
@@ -86,6 +88,12 @@ impl StringSet {
     /// The strings that arrived after the first `count`.
     pub fn since(&self, count: usize) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator + Clone {
         (count..self.len()).map(|position| &self[position])
+    }
+}
+
+impl Weigh for StringSet {
+    fn bytes(&self) -> usize {
+        self.text.len() + 24 * self.len()
     }
 }
 

@@ -1,22 +1,12 @@
 //! The oracle that answers from automata.
 
-use std::sync::Arc;
-
-use hashbrown::HashMap;
-
-use super::meet::{Meet, Meets, narrow_pump};
-use super::{Closure, Inclusion, Intersection, Membership, Oracle, Seen, Selection};
-use crate::automatic::{self, Automatic};
+use super::{Closure, Inclusion, Intersection, Membership, Oracle, Order, Seen, Selection};
 use crate::automaton::{Extent, Finiteness, Pump};
-use crate::error::{Error, Result, unless_limit};
-use crate::family::Family;
-use crate::language::{Language, Size, StringSet, Tester, shortlex_order};
-use crate::limits::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::family::{Family, FamilyClosure};
+use crate::language::{Language, LazyIntersection, Size, StringSet, Tester, narrow_pump, shortlex_order};
+use crate::limits::{Budget, Store, allowance};
 use crate::text::quoted;
-
-/// The closure is a bonus, so it gets one part in this many of the steps, and is given up for good
-/// once it needs more.
-const CLOSURE_SHARE: u64 = 10;
 
 /// Exact answers about a [`Family`]. It looks for a witness before it builds a product, and
 /// carries witnesses over from one question to the next.
@@ -34,12 +24,22 @@ const CLOSURE_SHARE: u64 = 10;
 /// ```
 pub struct Exact {
     family: Family,
-    testers: HashMap<usize, Tester>,
-    meets: Meets,
+    testers: Store<usize, Tester>,
+    intersections: Store<Selection, LazyIntersection>,
     /// The last intersection found infinite. The next question usually adds one language to it.
     last_pump: Option<(Vec<usize>, Pump)>,
-    /// Without and with finite languages. The outer `None` is for "not tried yet".
-    closures: [Option<Option<automatic::Closure>>; 2],
+    /// Without and with finite languages.
+    closures: [ClosureState; 2],
+}
+
+#[derive(Default)]
+enum ClosureState {
+    #[default]
+    NotBegun,
+    Following(FamilyClosure),
+    Unknown,
+    /// It passed this limit once, and is not tried again in every round.
+    TooCostly(Error),
 }
 
 impl Exact {
@@ -47,10 +47,10 @@ impl Exact {
     pub fn new(family: &Family) -> Self {
         Self {
             family: family.clone(),
-            testers: HashMap::new(),
-            meets: Meets::default(),
+            testers: Store::default(),
+            intersections: Store::default(),
             last_pump: None,
-            closures: [None, None],
+            closures: Default::default(),
         }
     }
 
@@ -65,6 +65,7 @@ impl Exact {
             .map_err(|error| self.name(error, &[first, second]))
     }
 
+    /// Says in an error which languages were asked about.
     fn name(&self, error: Error, indices: &[usize]) -> Error {
         let Some(last) = indices.last().and_then(|&index| self.family.get(index).ok()?) else { return error };
         match indices.len() - 1 {
@@ -83,22 +84,71 @@ impl Exact {
         {
             return Ok(Extent::Infinite(pump));
         }
-        Meet::new(Selection::of(indices).parts(&self.family)?).extent(budget)
+        budget.spend(6 * indices.len())?;
+        LazyIntersection::new(Selection::of(indices).parts(&self.family)?).extent(budget)
+    }
+
+    fn intersection(&mut self, set: &Selection, budget: &Budget) -> Result<&mut LazyIntersection> {
+        self.intersections.entry(set, budget, || {
+            budget.spend(6 * set.languages.len())?;
+            Ok(LazyIntersection::new(set.parts(&self.family)?))
+        })
+    }
+
+    /// A test for which the tester must first be made, or be made faster.
+    #[inline(never)]
+    fn prepare_and_test(&mut self, index: usize, string: &str, budget: &Budget) -> Result<bool> {
+        let Some(mut tester) = self.testers.take(&index) else {
+            let tester = Tester::new(self.family.language(index)?);
+            let verdict = tester.contains(string, budget)?;
+            // Most languages fail their first test and are never asked again.
+            if verdict {
+                self.testers.insert(index, tester, budget);
+            }
+            return Ok(verdict);
+        };
+        tester.speed_up(budget.bytes_for(allowance::ONE_STORE) / 2, budget)?;
+        let verdict = tester.contains(string, budget);
+        self.testers.insert(index, tester, budget);
+        verdict
+    }
+
+    fn begin_closure(&self, with_finite: bool, budget: &Budget) -> Result<ClosureState> {
+        if self.family.len()?.is_some_and(|length| length <= self.family.default_horizon()) {
+            return Ok(ClosureState::Unknown);
+        }
+        match FamilyClosure::new(&self.family, with_finite, budget) {
+            Err(error) if error.kind() == ErrorKind::Unsupported => Ok(ClosureState::Unknown),
+            closure => closure.map(ClosureState::Following),
+        }
+    }
+
+    fn follow_closure(
+        &mut self,
+        examples: &StringSet,
+        with_finite: bool,
+        budget: &Budget,
+    ) -> Result<Closure> {
+        let slot = usize::from(with_finite);
+        if let ClosureState::NotBegun = self.closures[slot] {
+            self.closures[slot] = self.begin_closure(with_finite, budget)?;
+        }
+        match &mut self.closures[slot] {
+            ClosureState::Following(closure) => {
+                Ok(closure.of(examples, budget)?.map_or(Closure::NothingFits, Closure::Strings))
+            }
+            ClosureState::TooCostly(limit) => Err(limit.clone()),
+            _ => Ok(Closure::Unknown),
+        }
     }
 }
 
 impl Membership for Exact {
     #[inline]
     fn contains(&mut self, index: usize, string: &str, budget: &Budget) -> Result<bool> {
-        let verdict = match self.testers.get_mut(&index) {
-            Some(tester) => tester.contains(string, budget),
-            None => {
-                // Most languages fail their first test and are never asked again, so are not kept.
-                let mut tester = Tester::new(self.family.language(index)?);
-                let verdict = tester.contains(string, budget);
-                self.testers.extend(matches!(verdict, Ok(true)).then_some((index, tester)));
-                verdict
-            }
+        let verdict = match self.testers.get(&index) {
+            Some(tester) if !tester.is_due_for_speed_up() => tester.contains(string, budget),
+            _ => self.prepare_and_test(index, string, budget),
         };
         verdict.map_err(|error| self.name(error, &[index]))
     }
@@ -138,37 +188,38 @@ impl Intersection for Exact {
     }
 
     fn unused(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
-        let found = self.meets.get(set, &self.family, budget)?.any_unused(seen, budget);
+        let found = self.intersection(set, budget)?.any_unused(seen, budget);
         found.map_err(|error| self.name(error, &set.languages))
     }
 
+    fn pick(
+        &mut self,
+        set: &Selection,
+        order: Order,
+        seen: &Seen,
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        let intersection = self.intersection(set, budget)?;
+        match order {
+            Order::Least => intersection.least_unused(seen, budget),
+            Order::Random(random) => intersection.random_unused(seen, random, budget),
+        }
+    }
+
     fn closure(&mut self, examples: &StringSet, with_finite: bool, budget: &Budget) -> Result<Closure> {
-        let slot = &mut self.closures[usize::from(with_finite)];
-        if matches!(slot, Some(None)) {
+        if let ClosureState::Unknown = self.closures[usize::from(with_finite)] {
             return Ok(Closure::Unknown);
         }
-        let budget = budget.limits().share(CLOSURE_SHARE).budget();
-        let mut closure = match slot.replace(None).flatten() {
-            Some(closure) => closure,
-            // A list that is all in scope has no need of it.
-            None if self.family.len()?.is_some_and(|length| length <= self.family.default_horizon()) => {
-                return Ok(Closure::Unknown);
-            }
-            None => {
-                let Some(family) = Automatic::if_possible(&self.family, &budget)? else {
-                    return Ok(Closure::Unknown);
-                };
-                let Some(closure) =
-                    unless_limit(automatic::Closure::new(Arc::new(family), with_finite, &budget))?
-                else {
-                    return Ok(Closure::Unknown);
-                };
-                closure
-            }
-        };
-        let Some(strings) = unless_limit(closure.of(examples, &budget))? else { return Ok(Closure::Unknown) };
-        *slot = Some(Some(closure));
-        Ok(strings.map_or(Closure::NothingFits, Closure::Strings))
+        let closure = budget
+            .child_scope(allowance::CLOSURE.steps, || self.follow_closure(examples, with_finite, budget));
+        if let Err(error) = &closure {
+            self.closures[usize::from(with_finite)] = if error.is_limit() {
+                ClosureState::TooCostly(error.clone())
+            } else {
+                ClosureState::NotBegun
+            };
+        }
+        closure.map_err(|error| error.about(allowance::CLOSURE.purpose))
     }
 }
 

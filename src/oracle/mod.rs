@@ -1,16 +1,18 @@
 //! The questions that an algorithm may ask about a family's languages, which it knows by index.
 //!
 //! [`Exact`] answers them from automata. [`Cached`] and [`Metered`] wrap any oracle.
+//!
+//! Any question may fail with a limit, or with the error of building one of its languages.
 
 mod exact;
-mod meet;
 mod wrappers;
 
 use std::hash::{Hash, Hasher};
 
 pub use exact::Exact;
-pub(crate) use meet::{Meet, Meets};
 pub use wrappers::{Cached, Calls, Metered};
+
+pub use crate::language::{Random, Seen};
 
 use crate::automaton::{Extent, Finiteness};
 use crate::error::Result;
@@ -47,8 +49,12 @@ pub trait Intersection {
     /// Some string of `set` that is not used. Between calls, `seen` may only grow.
     fn unused(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Option<String>>;
 
-    /// What all languages of the whole family share, of those that hold the examples.
-    /// Finite languages count only `with_finite`. Between calls, `examples` may only grow.
+    /// The least unused string of `set`, or a random one. Between calls, `seen` may only grow.
+    fn pick(&mut self, set: &Selection, order: Order, seen: &Seen, budget: &Budget)
+    -> Result<Option<String>>;
+
+    /// The strings shared by every language of the whole family that holds the examples. Finite
+    /// languages count only `with_finite`. Between calls, `examples` may only grow.
     fn closure(&mut self, _examples: &StringSet, _with_finite: bool, _budget: &Budget) -> Result<Closure> {
         Ok(Closure::Unknown)
     }
@@ -62,10 +68,18 @@ pub trait Oracle: Membership + Inclusion + Intersection {
     }
 }
 
+/// Which string [`Intersection::pick`] gives.
+pub enum Order<'a> {
+    /// The least in shortlex order.
+    Least,
+    /// A length at random, and then a string of that length.
+    Random(&'a mut Random),
+}
+
 /// The answer of [`Intersection::closure`].
 #[derive(Clone, Debug)]
 pub enum Closure {
-    /// The family is a short list, or not automatic, or too costly.
+    /// The family is a short list, which needs none, or its closure cannot be computed at all.
     Unknown,
     /// No language of the whole family holds the examples.
     NothingFits,
@@ -98,6 +112,7 @@ impl Selection {
         self.within.iter().cloned().map(Ok).chain(members).collect()
     }
 
+    /// The `within` language is alive for as long as this is, so its identity is sound.
     fn key(&self) -> (&[usize], Option<usize>) {
         (&self.languages, self.within.as_ref().map(Language::identity))
     }
@@ -115,22 +130,5 @@ impl Eq for Selection {}
 impl Hash for Selection {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.key().hash(hasher);
-    }
-}
-
-/// The strings that a generator must leave out.
-#[derive(Clone, Debug, Default)]
-pub struct Seen {
-    /// The distinct inputs so far.
-    pub examples: StringSet,
-    /// Its own earlier outputs. This stays empty in a game that lets it repeat them.
-    pub outputs: StringSet,
-}
-
-impl Seen {
-    /// Whether the string is an example or an earlier output.
-    #[inline]
-    pub fn is_used(&self, string: &str) -> bool {
-        self.examples.contains(string) || self.outputs.contains(string)
     }
 }

@@ -1,14 +1,10 @@
 //! Oracles around oracles: one remembers, one counts.
 
-use std::hash::Hash;
-
-use hashbrown::{Equivalent, HashMap};
-
-use super::{Closure, Inclusion, Intersection, Membership, Oracle, Seen, Selection};
+use super::{Closure, Inclusion, Intersection, Membership, Oracle, Order, Seen, Selection};
 use crate::automaton::{Extent, Finiteness};
 use crate::error::Result;
 use crate::language::{Size, StringSet};
-use crate::limits::Budget;
+use crate::limits::{Budget, Store, Weigh};
 
 /// How many questions of each kind an oracle was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -90,6 +86,17 @@ impl<O: Intersection> Intersection for Metered<O> {
         self.inner.unused(set, seen, budget)
     }
 
+    fn pick(
+        &mut self,
+        set: &Selection,
+        order: Order,
+        seen: &Seen,
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        self.calls.intersection += 1;
+        self.inner.pick(set, order, seen, budget)
+    }
+
     fn closure(&mut self, examples: &StringSet, with_finite: bool, budget: &Budget) -> Result<Closure> {
         let closure = self.inner.closure(examples, with_finite, budget)?;
         self.calls.intersection += u64::from(!matches!(closure, Closure::Unknown));
@@ -107,54 +114,56 @@ impl<O: Oracle> Oracle for Metered<O> {
 /// costs no more than looking it up would.
 pub struct Cached<O> {
     inner: O,
-    subsets: Memory<(usize, usize), bool>,
-    differences: Memory<(usize, usize), Finiteness>,
-    separators: Memory<(usize, usize), Option<String>>,
-    extents: Memory<Vec<usize>, Extent>,
-    sizes: Memory<Vec<usize>, Size>,
-}
-
-struct Memory<K, V> {
-    answers: HashMap<K, V>,
+    answers: Store<Question, Remembered>,
     hits: u64,
-    /// It starts afresh when it has this many answers.
-    most: usize,
 }
 
-impl<K: Hash + Eq, V: Clone> Memory<K, V> {
-    fn new(most: usize) -> Self {
-        Self { answers: HashMap::new(), hits: 0, most }
-    }
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Question {
+    Subset(usize, usize),
+    Difference(usize, usize),
+    Separator(usize, usize),
+    Extent(Vec<usize>),
+    Size(Vec<usize>),
+}
 
-    fn recall<Q>(&mut self, question: &Q, ask: impl FnOnce() -> Result<V>) -> Result<V>
-    where
-        Q: Hash + Equivalent<K> + ToOwned<Owned = K> + ?Sized,
-    {
-        if let Some(answer) = self.answers.get(question) {
-            self.hits += 1;
-            return Ok(answer.clone());
-        }
-        let answer = ask()?;
-        if self.answers.len() >= self.most {
-            self.answers.clear();
-        }
-        self.answers.insert(question.to_owned(), answer.clone());
-        Ok(answer)
+struct Remembered {
+    answer: Box<dyn std::any::Any + Send>,
+    bytes: usize,
+}
+
+impl Weigh for Remembered {
+    fn bytes(&self) -> usize {
+        self.bytes
     }
 }
 
 impl<O> Cached<O> {
     /// Wraps an oracle.
     pub fn new(inner: O) -> Self {
-        let (pairs, lists) = (1 << 21, 1 << 12);
-        Self {
-            inner,
-            subsets: Memory::new(pairs),
-            differences: Memory::new(pairs),
-            separators: Memory::new(pairs),
-            extents: Memory::new(lists),
-            sizes: Memory::new(lists),
+        Self { inner, answers: Store::default(), hits: 0 }
+    }
+
+    /// `weigh` gives the bytes that an answer and its question hold on the heap.
+    fn recall<T: Clone + Send + 'static>(
+        &mut self,
+        question: Question,
+        budget: &Budget,
+        ask: impl FnOnce(&mut O) -> Result<T>,
+        weigh: impl FnOnce(&T) -> usize,
+    ) -> Result<T> {
+        budget.spend(4)?;
+        if let Some(answer) = self.answers.get(&question).and_then(|known| known.answer.downcast_ref::<T>()) {
+            self.hits += 1;
+            return Ok(answer.clone());
         }
+        let answer = ask(&mut self.inner)?;
+        self.answers.insert(
+            question,
+            Remembered { bytes: weigh(&answer), answer: Box::new(answer.clone()) },
+            budget,
+        );
+        Ok(answer)
     }
 }
 
@@ -167,29 +176,68 @@ impl<O: Membership> Membership for Cached<O> {
 
 impl<O: Inclusion> Inclusion for Cached<O> {
     fn is_subset(&mut self, inner: usize, outer: usize, budget: &Budget) -> Result<bool> {
-        self.subsets.recall(&(inner, outer), || self.inner.is_subset(inner, outer, budget))
+        self.recall(
+            Question::Subset(inner, outer),
+            budget,
+            |oracle| oracle.is_subset(inner, outer, budget),
+            |_| 0,
+        )
     }
 
     fn difference(&mut self, first: usize, second: usize, budget: &Budget) -> Result<Finiteness> {
-        self.differences.recall(&(first, second), || self.inner.difference(first, second, budget))
+        self.recall(
+            Question::Difference(first, second),
+            budget,
+            |oracle| oracle.difference(first, second, budget),
+            |_| 0,
+        )
     }
 
     fn separator(&mut self, first: usize, second: usize, budget: &Budget) -> Result<Option<String>> {
-        self.separators.recall(&(first, second), || self.inner.separator(first, second, budget))
+        let weigh = |string: &Option<String>| string.as_ref().map_or(0, String::len);
+        self.recall(
+            Question::Separator(first, second),
+            budget,
+            |oracle| oracle.separator(first, second, budget),
+            weigh,
+        )
     }
 }
 
 impl<O: Intersection> Intersection for Cached<O> {
     fn extent(&mut self, indices: &[usize], budget: &Budget) -> Result<Extent> {
-        self.extents.recall(indices, || self.inner.extent(indices, budget))
+        let weigh = |extent: &Extent| match extent {
+            Extent::Empty => size_of_val(indices),
+            Extent::Finite(string) => size_of_val(indices) + string.len(),
+            Extent::Infinite(pump) => size_of_val(indices) + pump.u.len() + pump.v.len() + pump.w.len(),
+        };
+        budget.spend(indices.len() / 8)?;
+        self.recall(
+            Question::Extent(indices.to_vec()),
+            budget,
+            |oracle| oracle.extent(indices, budget),
+            weigh,
+        )
     }
 
     fn size(&mut self, indices: &[usize], budget: &Budget) -> Result<Size> {
-        self.sizes.recall(indices, || self.inner.size(indices, budget))
+        let weigh =
+            |size: &Size| size_of_val(indices) + size.finite().map_or(0, |size| size.bits() as usize / 8);
+        self.recall(Question::Size(indices.to_vec()), budget, |oracle| oracle.size(indices, budget), weigh)
     }
 
     fn unused(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
         self.inner.unused(set, seen, budget)
+    }
+
+    fn pick(
+        &mut self,
+        set: &Selection,
+        order: Order,
+        seen: &Seen,
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        self.inner.pick(set, order, seen, budget)
     }
 
     fn closure(&mut self, examples: &StringSet, with_finite: bool, budget: &Budget) -> Result<Closure> {
@@ -199,12 +247,7 @@ impl<O: Intersection> Intersection for Cached<O> {
 
 impl<O: Oracle> Oracle for Cached<O> {
     fn calls(&self) -> Calls {
-        let own = self.subsets.hits
-            + self.differences.hits
-            + self.separators.hits
-            + self.extents.hits
-            + self.sizes.hits;
         let inner = self.inner.calls();
-        Calls { cache_hits: own + inner.cache_hits, ..inner }
+        Calls { cache_hits: self.hits + inner.cache_hits, ..inner }
     }
 }

@@ -4,16 +4,12 @@ use regex_syntax::ast::{
     self, Ast, ClassPerlKind, ClassSet, ClassSetBinaryOpKind, ClassSetItem, LiteralKind,
 };
 use regex_syntax::hir::translate::TranslatorBuilder;
-use regex_syntax::hir::{self, ClassUnicode, ClassUnicodeRange, HirKind};
 
 use super::parse::{Respelled, offsets};
-use crate::automaton::{CharSet, character};
+use crate::automaton::CharSet;
 use crate::error::Result;
+use crate::expr::unicode::{SPACE, chars_of, fold_case, shorthand};
 use crate::limits::Budget;
-
-const DIGIT: CharSet = CharSet::ascii(&[(b'0', b'9')]);
-const SPACE: CharSet = CharSet::ascii(&[(b'\t', b'\r'), (b' ', b' ')]);
-const WORD: CharSet = CharSet::ascii(&[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')]);
 
 /// The flags that change what a class means.
 #[derive(Clone, Copy)]
@@ -25,7 +21,7 @@ pub struct ClassFlags {
     pub ascii_case: bool,
 }
 
-/// A class, and those of its characters that it names outright.
+/// A class, and those of its characters that it names outright: not through negation, `\s` or case folding.
 pub struct Class {
     pub set: CharSet,
     pub named: CharSet,
@@ -53,12 +49,11 @@ impl Classes<'_> {
         if !self.flags.ignore_case {
             return Ok(Class::outright(named));
         }
-        self.budget.spend(20 + named.len().min(50_000) as usize)?;
         let ascii = CharSet::from_mask(u128::MAX);
         let set = if self.flags.ascii_case {
-            fold_case(&named.and(&ascii)).and(&ascii).or(&named)
+            fold_case(&named.and(&ascii), self.budget)?.and(&ascii).or(&named)
         } else {
-            fold_case(&named)
+            fold_case(&named, self.budget)?
         };
         Ok(Class { set, named })
     }
@@ -149,41 +144,8 @@ fn verbatim(item: &ClassSetItem) -> Option<char> {
     }
 }
 
-pub fn shorthand(kind: &ClassPerlKind, unicode: bool) -> CharSet {
-    static WIDE: std::sync::LazyLock<[CharSet; 3]> = std::sync::LazyLock::new(|| {
-        [r"\d", r"\s", r"\w"]
-            .map(|text| regex_syntax::parse(text).map(|hir| chars_of(&hir)).unwrap_or_default())
-    });
-    let (index, ascii) = match kind {
-        ClassPerlKind::Digit => (0, DIGIT),
-        ClassPerlKind::Space => (1, SPACE),
-        ClassPerlKind::Word => (2, WORD),
-    };
-    if unicode { WIDE[index].clone() } else { ascii }
-}
-
-/// Adds the other cases of each character, by Unicode's simple folding.
-pub fn fold_case(set: &CharSet) -> CharSet {
-    let ranges = set.ranges().map(|(low, high)| ClassUnicodeRange::new(character(low), character(high)));
-    let mut class = ClassUnicode::new(ranges);
-    class.case_fold_simple();
-    from_class(&class)
-}
-
 /// Asks regex-syntax's tables for a named class.
 fn look_up(class: &Ast) -> Result<CharSet, String> {
     let hir = TranslatorBuilder::new().build().translate("", class);
     hir.map(|hir| chars_of(&hir)).map_err(|error| error.kind().to_string())
-}
-
-fn chars_of(class: &hir::Hir) -> CharSet {
-    match class.kind() {
-        HirKind::Class(hir::Class::Unicode(class)) => from_class(class),
-        HirKind::Literal(one) => String::from_utf8_lossy(&one.0).chars().collect(),
-        _ => CharSet::EMPTY,
-    }
-}
-
-fn from_class(class: &ClassUnicode) -> CharSet {
-    CharSet::from_ranges(class.iter().map(|range| (range.start(), range.end())))
 }

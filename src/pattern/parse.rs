@@ -7,9 +7,13 @@ use std::ops::Range;
 use regex_syntax::ast::parse::ParserBuilder;
 use regex_syntax::ast::{self, Ast, ErrorKind};
 
-use super::{Around, Reference};
+use super::Reference;
 use crate::error::{Error, Resource, Result};
+use crate::expr::Around;
 use crate::limits::Budget;
+
+/// About what regex-syntax's tree takes for each byte of a pattern.
+const TREE_BYTES_PER_BYTE: usize = 160;
 
 /// The `${name}`s in `text`, with their spans. `\${` is not one.
 pub fn references(text: &str) -> Vec<(Range<usize>, &str)> {
@@ -29,7 +33,7 @@ pub fn references(text: &str) -> Vec<(Range<usize>, &str)> {
     found
 }
 
-/// A pattern's text as the parser gets it, with the way back to what its author wrote.
+/// A pattern's text as the parser gets it, with a map back to the text that its author wrote.
 pub struct Respelled<'a> {
     pub original: &'a str,
     pub text: Cow<'a, str>,
@@ -48,7 +52,8 @@ pub struct Parsed<'a> {
 pub fn parse<'a>(original: &'a str, references: &'a [Reference], budget: &Budget) -> Result<Parsed<'a>> {
     let mut source =
         Respelled { original, text: original.into(), origins: Vec::new(), arounds: Vec::new(), references };
-    // A digit parses both as an atom and as a count.
+    budget.check_memory(TREE_BYTES_PER_BYTE * original.len())?;
+    // Each reference is replaced by a digit, which parses both as an atom and as a count.
     for reference in references.iter().rev() {
         budget.spend(original.len() / 32)?;
         source.replace(reference.span.clone(), "0");
@@ -76,7 +81,7 @@ impl Respelled<'_> {
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
-        Error::at(self.original, self.origin(span), message)
+        Error::in_pattern(self.original, self.origin(span), message)
     }
 
     /// The references that start within a span of `text`.
@@ -95,7 +100,7 @@ impl Respelled<'_> {
         self.text.to_mut().replace_range(span, new);
     }
 
-    /// Gets the parser past `error`, or explains it. Every change removes one such place.
+    /// Respells the place of `error` so that the parser gets past it, or returns the refusal.
     fn respell(&mut self, error: &ast::Error) -> Result<()> {
         let span = offsets(error.span());
         let (before, rest) = self.text.split_at(span.start);
@@ -107,7 +112,7 @@ impl Respelled<'_> {
                 self.arounds.push((self.origin(span.clone()).start, side));
                 (span, "(?:")
             }
-            // Names mean nothing here, so it does no harm that one is used twice.
+            // Group names are ignored, so one may be used twice.
             ErrorKind::GroupNameDuplicate { .. } => (before.rfind('(').unwrap_or(0)..span.end + 1, "(?:"),
             ErrorKind::FlagUnrecognized if faulty == "#" && opening.is_some() && rest.contains(')') => {
                 let end = span.start + rest.find(')').unwrap_or(0) + 1;
@@ -129,7 +134,7 @@ impl Respelled<'_> {
                 (span.start..span.start + 1, "")
             }
             ErrorKind::EscapeUnrecognized if !faulty.is_ascii() => (span.start..span.start + 1, ""),
-            // The stand-in for `${n}` in `{2,${n}}` is too small.
+            // In `{2,${n}}` the digit 0 that stands for the reference is below the minimum.
             ErrorKind::RepetitionCountInvalid if !self.references_in(span.clone()).is_empty() => {
                 (span.start + 1..span.start + faulty.find('}').unwrap_or(1), "0")
             }

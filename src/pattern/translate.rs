@@ -6,9 +6,10 @@ use regex_syntax::ast::{self, AssertionKind, Ast, Flag, RepetitionKind, Repetiti
 
 use super::classes::{Class, ClassFlags, Classes};
 use super::parse::{Parsed, Respelled, offsets};
-use super::{Count, Expr, Meaning, Pattern, Syntax};
+use super::{Meaning, Syntax};
 use crate::automaton::CharSet;
 use crate::error::{Error, Result};
+use crate::expr::{Count, Expr, Pattern};
 use crate::limits::Budget;
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ struct Translator<'a> {
     budget: &'a Budget,
     flags: Flags,
     named: CharSet,
-    /// How many references have found their place. They are met in order.
+    /// How many references have been translated. They are met in order.
     placed: usize,
     depth: u32,
     deepest: u32,
@@ -36,17 +37,14 @@ pub fn translate(parsed: &Parsed, syntax: Syntax, budget: &Budget) -> Result<Pat
     let flags = Flags { class, multi_line: false, dot_all: false, crlf: false };
     let mut translator =
         Translator { source, budget, flags, named: CharSet::EMPTY, placed: 0, depth: 0, deepest: 0 };
-    let expr = translator.expr(&parsed.ast)?;
-    translator.place(source.references.len())?;
+    let mut expr = translator.expr(&parsed.ast)?;
+    if syntax.search {
+        expr = Expr::Concat(vec![Expr::anything(), expr, Expr::anything()]);
+    }
+    translator.check_placed(source.references.len())?;
     budget.check_nesting(translator.deepest)?;
     let is_template = source.references.iter().any(|found| matches!(found.meaning, Meaning::Parameter(_)));
-    Ok(Pattern {
-        search: syntax.search,
-        named: translator.named,
-        is_template,
-        depth: translator.deepest,
-        ..Pattern::of(expr)
-    })
+    Ok(Pattern { expr, named: translator.named, is_template, depth: translator.deepest, length: 0 })
 }
 
 /// `a|b|cd` is `[ab]|cd`, which takes one edge less in every copy that a repeat makes.
@@ -73,7 +71,9 @@ impl<'a> Translator<'a> {
             }
             Ast::Group(group) => {
                 let outer = self.flags;
-                group.flags().inspect(|flags| self.set_flags(flags));
+                if let Some(flags) = group.flags() {
+                    self.set_flags(flags);
+                }
                 let body = self.nested(&group.ast)?;
                 self.flags = outer;
                 let start = self.source.origin(offsets(&group.span)).start;
@@ -150,20 +150,10 @@ impl<'a> Translator<'a> {
     fn assertion(&self, assertion: &ast::Assertion) -> Result<Expr> {
         let Flags { multi_line, crlf, class, .. } = self.flags;
         let look = match assertion.kind {
-            AssertionKind::StartLine if multi_line => {
-                if crlf {
-                    Look::StartCRLF
-                } else {
-                    Look::StartLF
-                }
-            }
-            AssertionKind::EndLine if multi_line => {
-                if crlf {
-                    Look::EndCRLF
-                } else {
-                    Look::EndLF
-                }
-            }
+            AssertionKind::StartLine if multi_line && crlf => Look::StartCRLF,
+            AssertionKind::StartLine if multi_line => Look::StartLF,
+            AssertionKind::EndLine if multi_line && crlf => Look::EndCRLF,
+            AssertionKind::EndLine if multi_line => Look::EndLF,
             AssertionKind::StartLine | AssertionKind::StartText => Look::Start,
             AssertionKind::EndLine | AssertionKind::EndText => Look::End,
             AssertionKind::WordBoundary => Look::WordAscii,
@@ -201,10 +191,10 @@ impl<'a> Translator<'a> {
         Ok((Count::Fixed(min), max.map(Count::Fixed)))
     }
 
-    /// The parser saw only stand-ins, so these are read from the original text.
+    /// The parser saw a digit for each reference, so these counts are read from the original text.
     fn counts_with_parameters(&mut self, span: std::ops::Range<usize>) -> Result<(Count, Option<Count>)> {
         let source = self.source;
-        self.place(source.references_in(span.clone()).start)?;
+        self.check_placed(source.references_in(span.clone()).start)?;
         let written = source.original[source.origin(span.clone())].trim_end_matches(|c| c != '}');
         let inner = &written[1..written.len() - 1];
         let mut count = |text: &str| match (text.trim().parse(), source.references.get(self.placed)) {
@@ -235,18 +225,22 @@ impl<'a> Translator<'a> {
         else {
             return Ok(None);
         };
-        self.place(index)?;
+        self.check_placed(index)?;
         self.placed += 1;
         Ok(Some(&found.meaning))
     }
 
-    /// Checks that every reference before `index` has found its place.
-    fn place(&self, index: usize) -> Result<()> {
+    /// A reference before `index` that was not translated stands where no name may.
+    fn check_placed(&self, index: usize) -> Result<()> {
         if self.placed >= index {
             return Ok(());
         }
         let message = r"a name cannot stand inside […], an escape or a comment; write \$ for a dollar sign";
-        Err(Error::at(self.source.original, self.source.references[self.placed].span.clone(), message))
+        Err(Error::in_pattern(
+            self.source.original,
+            self.source.references[self.placed].span.clone(),
+            message,
+        ))
     }
 
     fn refer(&mut self, meaning: &Meaning) -> Expr {

@@ -106,7 +106,7 @@ fn infinite_families_are_decided_or_unknown_with_a_reason() {
         ("search = true\n[[language]]\nfor.w = '[ab]+'\npattern = '${w}'".into(), [Verdict::Unknown; 2]),
         ("[[language]]\nfor.n = { integers = { min = 0 } }\nany = ['${n}', 'a{${n}}']".into(), [Verdict::Unknown; 2]),
     ] {
-        let found = limitgen::analysis::learnability(&toml(&text).unwrap(), &Limits::default()).unwrap();
+        let found = limitgen::analysis::check(&toml(&text).unwrap(), 1, &Limits::default()).unwrap().learnability;
         assert_eq!([found.identifiable, found.exhaustive], verdicts, "{text}: {found:?}");
         assert_eq!(found.reason.is_some(), verdicts[0] == Verdict::Unknown);
     }

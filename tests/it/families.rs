@@ -121,7 +121,7 @@ fn all_invalid_languages_are_listed_or_skipped_in_place() {
     let patterns = ["a", "(", "b", r"\1"];
     let message = Family::from_patterns(&patterns, &Loading::default()).unwrap_err().to_string();
     assert!(
-        ["pattern 2", "pattern 4", "--skip-invalid"].iter().all(|part| message.contains(part)),
+        ["pattern 2", "pattern 4", "skip_invalid"].iter().all(|part| message.contains(part)),
         "{message}"
     );
     let family =

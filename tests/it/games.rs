@@ -188,7 +188,7 @@ fn the_membership_adversary_wins_every_round_and_its_languages_replay_the_run() 
         assert!(!replayed[rounds - 1].correct);
         let (_, safe) =
             on_inputs(game(&family, result.target, Algorithm::NonUniform, &Rules::default()), &result.inputs);
-        assert!(safe.bound <= Some(2u32.into()) && safe.mistakes.iter().all(|&round| round < 2));
+        assert!(safe.bound.unwrap() <= 2u32.into() && safe.mistakes.iter().all(|&round| round < 2));
     }
     assert!(MembershipGame::new(Algorithm::NonUniform, &Options::default()).is_err());
 }

@@ -1,7 +1,7 @@
 //! Each incremental generator against a twin that starts from scratch in every round.
 
 use limitgen::game::{Game, Rules};
-use limitgen::generator::Hint;
+use limitgen::session::Hint;
 use limitgen::{Algorithm, Budget, Family, Options, Pick, Session};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -236,7 +236,7 @@ fn the_summary_points_at_a_stray_example() {
     let examples = [&DATES[..], &["2024-13-01"]].concat();
     let summary =
         session(&built_in("formats"), Algorithm::Cautious, &Options::default(), &examples).summary().unwrap();
-    assert!(summary.to_string().contains(r#""date" is much tighter, but it rejects line 6, "2024-13-01". If that is a mistake in the examples, try --noise 1"#), "{summary}");
+    assert!(summary.to_string().contains(r#""date" is much tighter, but it rejects line 6, "2024-13-01". If that is a mistake in the examples, try `Options::noise` = 1"#), "{summary}");
     let summary = session(
         &built_in("formats"),
         Algorithm::Cautious,

@@ -32,7 +32,7 @@ pub struct Common {
     /// Steps of work for one question; the default, 1000M, is about ten seconds' worth
     #[arg(long, global = true, value_name = "N", value_parser = amount)]
     max_steps: Option<u64>,
-    /// Bytes of automata for one question [default: 1Gi]
+    /// Bytes of automata, tables and caches, on all threads together [default: 1Gi]
     #[arg(long, global = true, value_name = "BYTES", value_parser = amount)]
     max_memory: Option<u64>,
     /// Depth of groups, rules and sets [default: 250]
@@ -111,7 +111,9 @@ impl Kept {
             limits: console.limits.clone(),
         };
         let family = Family::open(path, &loading)?;
-        family.notes().iter().take(NOTES_SHOWN).for_each(|note| console.note_at_end(note));
+        for note in family.notes().iter().take(NOTES_SHOWN) {
+            console.note_at_end(note);
+        }
         if let Some(more @ 1..) = family.notes().len().checked_sub(NOTES_SHOWN) {
             console.note_at_end(format_args!("there are such notes on {}", counted(more, "more pattern")));
         }
@@ -163,7 +165,9 @@ impl Parts {
     /// Says which patterns a limit was reached on.
     pub fn blame(&self, error: Error) -> Error {
         let mut names: Vec<String> = self.0.iter().take(3).map(|(text, _)| quoted(text)).collect();
-        names.extend((self.0.len() > 3).then(|| format!("{} more", self.0.len() - 3)));
+        if self.0.len() > 3 {
+            names.push(format!("{} more", self.0.len() - 3));
+        }
         error.about(names.join(" and "))
     }
 }
@@ -256,15 +260,12 @@ impl Running {
         let named = |text: &String| Ok((text.clone(), resolve(text, family, console)?));
         let groups = self.groups.iter().map(named).collect::<Result<Vec<_>>>()?;
         let limits = console.limits.clone();
-        let groups = (!groups.is_empty())
-            .then(|| Groups::new(&groups, self.tolerance, &limits.budget()))
-            .transpose()?;
         Ok(Options {
             pick: self.pick,
             horizon: self.horizon,
             noise: self.noise as usize,
             seed: self.seed,
-            groups,
+            groups: Groups::if_any(&groups, self.tolerance, &limits.budget())?,
             limits,
             certain_only: false,
         })

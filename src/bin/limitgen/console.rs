@@ -1,17 +1,19 @@
 //! Results go to standard output; notes, summaries and progress to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use limitgen::oracle::Calls;
-use limitgen::{Error, Limits, Spent, Syntax};
+use limitgen::text::literal;
+use limitgen::{Error, ErrorKind, LimitReached, Limits, Spent, Syntax};
 use serde::Serialize;
 
 use crate::arguments::Common;
+use crate::flags::flag;
 
 const BUFFER: usize = 1 << 16;
 
@@ -59,7 +61,9 @@ pub struct Console {
     buffer: Vec<u8>,
     /// Notes that follow the summary.
     closing: Vec<String>,
+    limits_reached: BTreeSet<LimitReached>,
     has_quoted: bool,
+    outlives_reader: bool,
 }
 
 /// Unlike `eprintln!`, this does not panic if standard error is closed.
@@ -73,11 +77,6 @@ pub fn push_json(buffer: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     buffer.push(b'\n');
 }
 
-pub fn write_file(path: &Path, content: &str) -> Result<(), Error> {
-    std::fs::write(path, content)
-        .map_err(|error| Error::input(format!("cannot write it: {error}")).about(path.display()))
-}
-
 impl Console {
     pub fn new(common: &Common) -> Self {
         let (json, syntax, limits) = (common.json, common.syntax(), common.limits());
@@ -88,17 +87,26 @@ impl Console {
             calls: None,
             buffer: Vec::with_capacity(2 * BUFFER),
             closing: Vec::new(),
+            limits_reached: BTreeSet::new(),
             has_quoted: false,
+            outlives_reader: false,
         }
+    }
+
+    /// From now on a closed pipe drops the output, and does not end the command.
+    pub fn outlive_reader(&mut self) {
+        self.outlives_reader = true;
     }
 
     /// One string of a language.
     #[inline]
     pub fn string(&mut self, string: &str) -> Outcome<()> {
-        let suspect = string.bytes().fold(false, |any, byte| any | !(b' '..=b'~').contains(&byte));
         if self.json {
             return self.value(string);
-        } else if suspect && string.chars().any(|c| c.is_control() && c != '\t') {
+        }
+        // A fold has no early exit, so it is vectorised.
+        let is_plain_ascii = string.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+        if !is_plain_ascii && string.chars().any(|c| c.is_control() && c != '\t') {
             return self.quote(string);
         }
         self.buffer.extend_from_slice(string.as_bytes());
@@ -106,7 +114,6 @@ impl Console {
         self.flush_if_full()
     }
 
-    /// JSON leaves DEL and the C1 controls as they are, but a terminal would act on them.
     #[cold]
     fn quote(&mut self, string: &str) -> Outcome<()> {
         if !std::mem::replace(&mut self.has_quoted, true) {
@@ -114,8 +121,12 @@ impl Console {
                 "strings with control characters are written as JSON literals; --json writes all of them so",
             );
         }
-        let visible = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.into() };
-        self.line(serde_json::Value::from(string).to_string().chars().map(visible).collect::<String>())
+        self.line(literal(string))
+    }
+
+    /// A result that is `value` under `--json`, and `text` otherwise.
+    pub fn result(&mut self, value: &impl Serialize, text: impl Display) -> Outcome<()> {
+        if self.json { self.value(value) } else { self.line(text) }
     }
 
     pub fn value(&mut self, value: &(impl Serialize + ?Sized)) -> Outcome<()> {
@@ -141,10 +152,14 @@ impl Console {
         let mut stdout = io::stdout().lock();
         let written = stdout.write_all(&self.buffer).and_then(|()| stdout.flush());
         self.buffer.clear();
-        written.map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-            _ => Error::input(format!("cannot write the output: {error}")).into(),
-        })
+        match written {
+            Ok(()) => Ok(()),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::new(ErrorKind::Io, format!("cannot write the output: {error}")).into())
+            }
+            Err(_) if self.outlives_reader => Ok(()),
+            Err(_) => Err(Failure::ClosedPipe),
+        }
     }
 
     /// Says something now, below the results so far.
@@ -162,6 +177,11 @@ impl Console {
         self.closing.push(format!("note: {note}"));
     }
 
+    /// Each limit that cut an answer short is named once, at the end.
+    pub fn note_limits(&mut self, limits: &[LimitReached]) {
+        self.limits_reached.extend(limits.iter().cloned());
+    }
+
     /// It shows only on a terminal.
     pub fn progress(&self, total: usize, what: &'static str) -> ProgressBar {
         let style =
@@ -173,6 +193,7 @@ impl Console {
     }
 
     pub fn finish(self, elapsed: Duration) {
+        self.limits_reached.iter().for_each(|limit| say(limit.as_note(flag)));
         self.closing.iter().for_each(say);
         let Some(tally) = &self.limits.tally else { return };
         let Spent { steps, products, states, cache_hits, peak_bytes, .. } = tally.spent();
@@ -186,7 +207,7 @@ impl Console {
         };
         say(format_args!("oracle calls: {calls}; {hits} cache hits"));
         say(format_args!(
-            "{states} states explored, {steps} steps, {peak_bytes} bytes in the largest construction, {elapsed:.1?}"
+            "{states} states explored, {steps} steps, {peak_bytes} bytes in the largest question, {elapsed:.1?}"
         ));
     }
 }

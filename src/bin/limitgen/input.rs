@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use limitgen::{BUILT_IN_EXAMPLES, Error, Limits, Lines, Result, StringSet};
+use limitgen::{BUILT_IN_EXAMPLES, Error, ErrorKind, Limits, Lines, Result, StringSet};
+
+use crate::console::{Console, say};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
@@ -20,41 +22,64 @@ pub struct From {
     format: Format,
 }
 
+#[derive(serde::Deserialize)]
+#[serde(untagged, expecting = "expected a JSON string, or an object with a \"string\" key")]
+enum JsonLine {
+    Bare(String),
+    Keyed { string: String },
+}
+
 pub struct Input {
     lines: Lines<'static>,
     format: Format,
+    skips_blank_lines: bool,
     origin: String,
     decoded: String,
+    /// Whether the first string, taken as text, would do as JSON too. `None` until there is one.
+    looks_like_json: Option<bool>,
 }
 
 pub fn is_standard_input(path: Option<&Path>) -> bool {
     path.is_none_or(|path| path == "-")
 }
 
+/// A name that is no file may be that of built-in examples.
+fn built_in(path: &Path) -> Option<&'static (&'static str, &'static str)> {
+    BUILT_IN_EXAMPLES.iter().find(|(name, _)| path == *name && !path.is_file())
+}
+
 impl From {
-    /// No path, or `-`, is standard input. A name that is no file may be that of built-in examples.
+    pub fn can_open(path: &Path) -> bool {
+        is_standard_input(Some(path)) || path.exists() || built_in(path).is_some()
+    }
+
+    /// No path, or `-`, is standard input.
     pub fn open(self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
-        let built_in =
-            |path: &Path| BUILT_IN_EXAMPLES.iter().find(|(name, _)| path == *name && !path.is_file());
-        let lines = match path.filter(|_| !is_standard_input(path)).map(|path| (path, built_in(path))) {
-            Some((_, Some((name, text)))) => Lines::new(text.as_bytes(), name, limits)?,
-            Some((path, None)) => Lines::open(path, limits)?,
-            None => {
+        let lines = match path {
+            Some(path) if path != "-" => match built_in(path) {
+                Some((name, text)) => Lines::new(text.as_bytes(), name, limits)?,
+                None => Lines::open(path, limits)?,
+            },
+            _ => {
                 if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
-                    crate::console::say("Reading one string a line from standard input; end with Ctrl-D.");
+                    say("Reading one string a line from standard input; end with Ctrl-D.");
                 }
                 Lines::new(std::io::stdin(), "standard input", limits)?
             }
         };
-        Ok(Input { origin: lines.origin().to_owned(), lines, format: self.format, decoded: String::new() })
+        Ok(Input {
+            origin: lines.origin().to_owned(),
+            lines,
+            format: self.format,
+            skips_blank_lines: self.format == Format::Json,
+            decoded: String::new(),
+            looks_like_json: None,
+        })
     }
 
-    pub fn read_set(self, path: &Path, limits: &Limits) -> Result<StringSet> {
-        let (mut input, mut strings) = (self.open(Some(path), limits)?, StringSet::default());
-        while let Some((_, string)) = input.next()? {
-            strings.insert(string);
-        }
-        Ok(strings)
+    /// A line of spaces looks empty, so it is not taken for an example.
+    pub fn open_examples(self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
+        Ok(Input { skips_blank_lines: true, ..self.open(path, limits)? })
     }
 }
 
@@ -62,25 +87,41 @@ impl Input {
     /// The next string, with its line.
     #[inline]
     pub fn next(&mut self) -> Result<Option<(usize, &str)>> {
-        #[derive(serde::Deserialize)]
-        #[serde(untagged, expecting = "expected a JSON string, or an object with a \"string\" key")]
-        enum Line {
-            Bare(String),
-            Keyed { string: String },
-        }
-        let Some((number, line)) = self.lines.next_line()? else { return Ok(None) };
+        let next =
+            if self.skips_blank_lines { self.lines.next_visible_line() } else { self.lines.next_line() };
+        let Some((number, line)) = next? else { return Ok(None) };
         if self.format == Format::Text {
+            self.looks_like_json.get_or_insert_with(|| serde_json::from_str::<JsonLine>(line).is_ok());
             return Ok(Some((number, line)));
         }
-        let (Line::Bare(string) | Line::Keyed { string }) = serde_json::from_str(line).map_err(|error| {
-            let at = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
-            let reason = error.to_string();
-            let reason = reason.split(" at line").next().unwrap_or_default();
-            Error::at(line, at..at + 1, format!("this is no JSON string: {reason}"))
-                .about(format!("{}:{number}", self.origin))
-        })?;
-        self.decoded = string;
+        self.looks_like_json = Some(false);
+        self.decoded = decode(line).map_err(|error| error.about(format!("{}:{number}", self.origin)))?;
         Ok(Some((number, &self.decoded)))
+    }
+
+    pub fn read_all(&mut self) -> Result<StringSet> {
+        let mut strings = StringSet::default();
+        while let Some((_, string)) = self.next()? {
+            strings.insert(string);
+        }
+        Ok(strings)
+    }
+
+    /// Refuses a file that has been read and held no string.
+    pub fn require_some(&self, what: &str) -> Result<()> {
+        match self.looks_like_json {
+            None => Err(Error::input(format!("there are no {what} in it")).about(&self.origin)),
+            Some(_) => Ok(()),
+        }
+    }
+
+    pub fn note_if_json(&self, console: &mut Console) {
+        if self.looks_like_json == Some(true) {
+            console.note_at_end(format_args!(
+                "{} looks like JSON, but its lines were taken as they stand; --from json decodes them",
+                self.origin
+            ));
+        }
     }
 
     pub fn place(&self, line: usize) -> String {
@@ -90,5 +131,18 @@ impl Input {
     /// Whether the next string may have to be waited for.
     pub fn may_wait(&self) -> bool {
         self.lines.may_wait()
+    }
+}
+
+fn decode(line: &str) -> Result<String> {
+    match serde_json::from_str(line) {
+        Ok(JsonLine::Bare(string) | JsonLine::Keyed { string }) => Ok(string),
+        Err(error) => {
+            let at = (0..error.column()).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+            let reason = error.to_string();
+            let reason = reason.split(" at line").next().unwrap_or_default();
+            Err(Error::new(ErrorKind::Encoding, format!("this is not a JSON string: {reason}"))
+                .underline(line, at..at + 1))
+        }
     }
 }

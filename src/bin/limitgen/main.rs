@@ -3,8 +3,11 @@
 mod arguments;
 mod commands;
 mod console;
+mod flags;
 mod input;
+mod output_file;
 mod pictures;
+mod swapped;
 mod table;
 mod verdict;
 
@@ -65,7 +68,7 @@ fn run(cli: Cli) -> ExitCode {
         Ok(exit) => exit,
         Err(Failure::ClosedPipe) => return Exit::Done.into(),
         Err(Failure::Error(error)) => {
-            console.note(format_args!("error: {error}"));
+            console.note(format_args!("error: {}", error.describe(flags::flag)));
             if error.is_limit() { Exit::Limit } else { Exit::BadInput }
         }
     };

@@ -1,6 +1,8 @@
-//! Aligned columns for people to read.
+//! Rows of results: aligned columns for people to read, or lines of JSON.
 
-use limitgen::text::abridge;
+use limitgen::text::{abridge, literal};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use crate::console::{Console, Outcome};
 
@@ -18,25 +20,33 @@ impl Table {
         Self { widths: vec![0; header.len()], rows: vec![header] }
     }
 
-    pub fn row(&mut self, cells: impl Into<Vec<String>>, console: &mut Console) -> Outcome<()> {
-        self.rows.push(cells.into());
+    /// A row that is `value` under `--json`, and `cells` otherwise.
+    pub fn row<C: Into<Vec<String>>>(
+        &mut self,
+        console: &mut Console,
+        value: &impl Serialize,
+        cells: impl FnOnce() -> C,
+    ) -> Outcome<()> {
+        if console.json {
+            return console.value(value);
+        }
+        self.rows.push(cells().into());
         if self.rows.len() < ROWS_AT_ONCE { Ok(()) } else { self.flush(console) }
     }
 
     pub fn flush(&mut self, console: &mut Console) -> Outcome<()> {
+        if console.json {
+            return Ok(());
+        }
         for row in &self.rows {
-            self.widths
-                .iter_mut()
-                .zip(row)
-                .for_each(|(width, cell)| *width = cell.chars().count().max(*width));
+            for (width, cell) in self.widths.iter_mut().zip(row) {
+                *width = cell.width().max(*width);
+            }
         }
         for row in self.rows.drain(..) {
-            let line: String = row
-                .iter()
-                .zip(&self.widths)
-                .map(|(cell, &width)| format!("{cell}{}", " ".repeat(width + 2 - cell.chars().count())))
-                .collect();
-            console.line(line.trim_end())?;
+            let padded =
+                |(cell, &width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
+            console.line(row.iter().zip(&self.widths).map(padded).collect::<String>().trim_end())?;
         }
         Ok(())
     }
@@ -46,7 +56,7 @@ impl Table {
 pub fn cell(string: &str) -> String {
     let short = abridge(string, 40);
     let plain = !short.is_empty() && short.trim() == short && !short.contains(char::is_control);
-    if plain { short } else { format!("{short:?}") }
+    if plain { short } else { literal(&short) }
 }
 
 pub fn or_dash(value: Option<impl ToString>) -> String {
@@ -55,7 +65,7 @@ pub fn or_dash(value: Option<impl ToString>) -> String {
 
 /// Indices with their runs joined.
 pub fn indices(indices: &[usize]) -> String {
-    or_dash((!indices.is_empty()).then(|| abridge(&limitgen::text::spans(indices), 28)))
+    if indices.is_empty() { "-".into() } else { abridge(&limitgen::text::spans(indices), 28) }
 }
 
 /// A long number would swamp a table, so it is cut short. `--json` and `count` give it whole.

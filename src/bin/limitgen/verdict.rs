@@ -7,30 +7,42 @@ use limitgen::text::{abridge, counted, quoted, spans};
 use crate::table::{cell, size};
 
 pub fn verdict(turn: &Turn) -> String {
-    let mut parts = vec![
-        if turn.correct { "right" } else { "WRONG" }.to_owned() + if turn.identifier { " guess" } else { "" },
-    ];
-    parts.extend(turn.fallback.then(|| "fallback".into()));
-    parts.extend(turn.query.as_deref().map(|query| {
-        format!("asked {}: {}", cell(query), if turn.answer == Some(true) { "yes" } else { "no" })
-    }));
-    parts.extend(match &turn.wrong_ahead {
-        _ if turn.safe == Some(true) => Some("safe".into()),
-        Some(Size::Infinite) => Some("endless errors ahead".into()),
-        Some(wrong) => Some(format!("{} wrong ahead", size(wrong))),
-        None => None,
-    });
-    parts.extend((turn.covered == Some(true)).then(|| "covers".into()));
-    parts.extend(turn.missed.as_deref().map(|missed| format!("misses {}", cell(missed))));
-    parts.extend(
-        (turn.covered != Some(true)).then(|| format!("breadth {:.0}%", (100.0 * turn.breadth).floor())),
-    );
-    let chances: Vec<String> =
-        turn.distribution.iter().map(|(string, chance)| format!("{} {chance}", quoted(string))).collect();
-    parts.extend((!chances.is_empty()).then(|| format!("drawn from {}", chances.join(" "))));
-    parts.extend(
-        turn.representative.map(|kept| if kept { "representative" } else { "NOT representative" }.into()),
-    );
+    let judgement = if turn.correct { "right" } else { "WRONG" };
+    let mut parts = vec![if turn.identifier { format!("{judgement} guess") } else { judgement.into() }];
+    if turn.fallback {
+        parts.push("fallback".into());
+    }
+    if let Some(query) = &turn.query {
+        parts.push(format!(
+            "asked {}: {}",
+            cell(query),
+            if turn.answer == Some(true) { "yes" } else { "no" }
+        ));
+    }
+    match &turn.wrong_ahead {
+        _ if turn.safe == Some(true) => parts.push("safe".into()),
+        Some(Size::Infinite) => parts.push("endless errors ahead".into()),
+        Some(wrong) => parts.push(format!("{} wrong ahead", size(wrong))),
+        None => {}
+    }
+    if let Some(missed) = &turn.missed {
+        parts.push(format!("misses {}", cell(missed)));
+    }
+    if turn.covered == Some(true) {
+        parts.push("covers".into());
+    } else {
+        parts.push(format!("breadth {:.0}%", (100.0 * turn.breadth).floor()));
+    }
+    if !turn.distribution.is_empty() {
+        let chances: Vec<String> =
+            turn.distribution.iter().map(|(string, chance)| format!("{} {chance}", quoted(string))).collect();
+        parts.push(format!("drawn from {}", chances.join(" ")));
+    }
+    match turn.representative {
+        Some(true) => parts.push("representative".into()),
+        Some(false) => parts.push("NOT representative".into()),
+        None => {}
+    }
     parts.join(", ")
 }
 
@@ -44,10 +56,6 @@ pub fn conclusion(result: &GameResult) -> String {
         || "no bound is proved".into(),
         |bound| format!("proved right once the distinct inputs reach {}", size(bound)),
     );
-    [format!("{}: {mistakes}; {bound}.", result.algorithm)]
-        .iter()
-        .chain(&result.notes)
-        .cloned()
-        .collect::<Vec<_>>()
-        .join("\n  ")
+    let notes: String = result.notes.iter().map(|note| format!("\n  {note}")).collect();
+    format!("{}: {mistakes}; {bound}.{notes}", result.algorithm)
 }

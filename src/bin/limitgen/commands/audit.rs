@@ -25,8 +25,12 @@ impl Audit {
     pub fn run(self, console: &mut Console) -> Outcome {
         let family = self.kept.open(&self.family, console)?;
         let rules = family.len()?.unwrap_or(0).saturating_sub(family.skipped().len());
-        if self.pairs { pairs(&family, rules, console) } else { dead_rules(&family, rules, console) }
-            .map(|()| Exit::Done)
+        if self.pairs {
+            pairs(&family, rules, console)?;
+        } else {
+            dead_rules(&family, rules, console)?;
+        }
+        Ok(Exit::Done)
     }
 }
 
@@ -47,21 +51,14 @@ fn dead_rules(family: &Family, rules: usize, console: &mut Console) -> Outcome<(
                 format!("shadowed by {}", names.collect::<limitgen::Result<Vec<_>>>()?.join(", "))
             }
         };
-        if console.json {
-            console.value(rule)
-        } else {
-            table.row([rule.index.to_string(), cell(&rule.name), finding], console)
-        }?;
+        table.row(console, rule, || [rule.index.to_string(), cell(&rule.name), finding])?;
+        console.note_limits(&rule.limits_reached);
     }
-    if !console.json && !found.is_empty() {
+    if !found.is_empty() {
         table.flush(console)?;
     }
     let unknown = found.iter().filter(|rule| rule.finding == Finding::Unknown).count();
-    let undecided = if unknown > 0 {
-        format!(" {unknown} passed the budget, which --max-steps raises.")
-    } else {
-        String::new()
-    };
+    let undecided = if unknown > 0 { format!(" {unknown} could not be decided.") } else { String::new() };
     console.summary(format_args!(
         "{} of {} can never be the first to match.{undecided}",
         found.len() - unknown,
@@ -78,28 +75,21 @@ fn pairs(family: &Family, rules: usize, console: &mut Console) -> Outcome<()> {
         None => "unknown",
     };
     let render = |pairs: Vec<Pair>| {
-        let mut lines = Vec::with_capacity(64 * pairs.len());
+        let (mut lines, mut limits_reached) = (Vec::with_capacity(64 * pairs.len()), Vec::new());
         for pair in pairs {
             if json {
                 push_json(&mut lines, &pair);
             } else {
-                lines.extend(
-                    format!(
-                        "{}\t{}\t{}\t{}\t{}\n",
-                        pair.i,
-                        pair.j,
-                        pair.common,
-                        word(pair.i_in_j),
-                        word(pair.j_in_i)
-                    )
-                    .bytes(),
-                );
+                let Pair { i, j, common, i_in_j, j_in_i, .. } = &pair;
+                lines.extend(format!("{i}\t{j}\t{common}\t{}\t{}\n", word(*i_in_j), word(*j_in_i)).bytes());
             }
+            limits_reached.extend(pair.limits_reached);
         }
-        lines
+        (lines, limits_reached)
     };
     let mut header = if json { "" } else { "i\tj\tcommon\ti_in_j\tj_in_i\n" };
-    audit_pairs(family, &limits, render, |lines| {
+    audit_pairs(family, &limits, render, |(lines, limits_reached)| {
+        console.note_limits(&limits_reached);
         progress.inc(1);
         progress.suspend(|| {
             console.bytes(std::mem::take(&mut header).as_bytes()).and_then(|()| console.bytes(&lines))

@@ -24,8 +24,10 @@ pub struct Check {
 impl Check {
     pub fn run(self, console: &mut Console) -> Outcome {
         let report = check(&self.kept.open(&self.family, console)?, self.noise as usize, &console.limits)?;
+        console.note_limits(&report.limits_reached);
         if console.json {
-            return console.value(&report).map(|()| Exit::Done);
+            console.value(&report)?;
+            return Ok(Exit::Done);
         }
         console.line(format_args!("{}\n", report.answer()))?;
         let mut table = Table::new([
@@ -42,10 +44,11 @@ impl Check {
             "weak tell-tale",
         ]);
         for row in &report.languages {
-            table.row(cells(row), console)?;
+            table.row(console, row, || cells(row))?;
         }
         table.flush(console)?;
-        console.line(format_args!("\n{}", footer(&report).join("\n"))).map(|()| Exit::Done)
+        console.line(format_args!("\n{}", footer(&report).join("\n")))?;
+        Ok(Exit::Done)
     }
 }
 
@@ -69,7 +72,9 @@ fn cells(row: &LanguageReport) -> [String; 11] {
 fn tell_tale(strings: Option<&[String]>, smallest: bool) -> String {
     let Some(strings) = strings else { return "-".into() };
     let mut shown: Vec<String> = strings.iter().take(STRINGS_SHOWN).map(|string| cell(string)).collect();
-    shown.extend((strings.len() > STRINGS_SHOWN).then(|| format!("{} more", strings.len() - STRINGS_SHOWN)));
+    if strings.len() > STRINGS_SHOWN {
+        shown.push(format!("{} more", strings.len() - STRINGS_SHOWN));
+    }
     format!("{{{}}}{}", shown.join(", "), if smallest { "" } else { "?" })
 }
 
@@ -91,9 +96,11 @@ fn footer(report: &Report) -> Vec<String> {
             indices(&row.m_languages)
         ));
     }
-    lines.extend(
-        rows.iter().filter_map(|row| Some(format!("{} is a duplicate of {}.", row.index, row.duplicate_of?))),
-    );
+    for row in rows {
+        if let Some(original) = row.duplicate_of {
+            lines.push(format!("{} is a duplicate of {original}.", row.index));
+        }
+    }
     let remarks = [
         ("Empty", those(&|row| row.size == empty)),
         (
@@ -108,22 +115,21 @@ fn footer(report: &Report) -> Vec<String> {
             }),
         ),
     ];
-    lines.extend(
-        remarks
-            .iter()
-            .filter(|(_, which)| !which.is_empty())
-            .map(|(what, which)| format!("{what}: {}.", limitgen::text::spans(which))),
-    );
+    for (remark, languages) in remarks {
+        if !languages.is_empty() {
+            lines.push(format!("{remark}: {}.", limitgen::text::spans(&languages)));
+        }
+    }
     let oracles = report.oracles;
     lines.push(format!(
         "Oracles within the limits: membership {}, inclusion {}, intersection {}.",
         oracles.membership, oracles.inclusion, oracles.intersection
     ));
-    lines.extend(report.infinite.then(|| {
-        format!(
+    if report.infinite {
+        lines.push(format!(
             "The table has the first {} languages, which give only lower bounds for the dimensions.",
             rows.len()
-        )
-    }));
+        ));
+    }
     lines
 }

@@ -1,4 +1,5 @@
 use limitgen::Language;
+use limitgen::text::literal;
 
 use crate::arguments::Narrowing;
 use crate::console::{Console, Exit, Outcome};
@@ -26,17 +27,17 @@ impl Compare {
         let compared = narrowed(0)
             .compare(&narrowed(1), &console.limits.budget())
             .map_err(|error| parts.blame(error))?;
-        if console.json {
-            return console.value(&compared).map(|()| Exit::Done);
-        }
-        console.line(format!("{:?}", compared.relation).to_lowercase())?;
+        let mut lines = vec![format!("{:?}", compared.relation).to_lowercase()];
         for (place, witness) in [
-            ("in both:    ", compared.both),
-            ("only first: ", compared.only_first),
-            ("only second:", compared.only_second),
+            ("in both:    ", &compared.both),
+            ("only first: ", &compared.only_first),
+            ("only second:", &compared.only_second),
         ] {
-            witness.map_or(Ok(()), |witness| console.line(format_args!("{place} {witness:?}")))?;
+            if let Some(witness) = witness {
+                lines.push(format!("{place} {}", literal(witness)));
+            }
         }
+        console.result(&compared, lines.join("\n"))?;
         Ok(Exit::Done)
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 use limitgen::cost::{Measurement, Plan, cost};
 
 use crate::arguments::Kept;
-use crate::console::{Console, Exit, Outcome, write_file};
+use crate::console::{Console, Exit, Outcome};
+use crate::output_file::OutputFile;
 use crate::pictures;
 use crate::table::{Table, or_dash, size};
 
@@ -32,22 +33,26 @@ pub struct Cost {
 
 impl Cost {
     pub fn run(self, console: &mut Console) -> Outcome {
+        let plot = self.plot.map(|path| OutputFile::new(&path, &[&self.family], console)).transpose()?;
         let family = self.kept.open(&self.family, console)?;
         let plan =
             Plan { languages: self.n, rounds: self.rounds, seed: self.seed, limits: console.limits.clone() };
         let (mut rows, progress) = (Vec::new(), indicatif::ProgressBar::new_spinner());
-        cost(&family, &plan, |row| -> Outcome<()> {
+        let caveats = cost(&family, &plan, |row| -> Outcome<()> {
             progress.set_message(format!("{}, {} languages", row.name, row.languages));
             rows.push(row);
             Ok(())
         })?;
         progress.finish_and_clear();
-        if console.json {
-            rows.iter().try_for_each(|row| console.value(row))
-        } else {
-            tables(&rows, console)
-        }?;
-        self.plot.map_or(Ok(()), |path| write_file(&path, &pictures::cost::plot(&rows)))?;
+        tables(&rows, console)?;
+        console.note_limits(&caveats.limits_reached);
+        if caveats.sharing < caveats.languages {
+            let (sharing, languages) = (caveats.sharing, caveats.languages);
+            console.note_at_end(format_args!("{sharing} of {languages} languages were found to share a string, so the `sharing` rows end there"));
+        }
+        if let Some(plot) = plot {
+            plot.write(&pictures::cost::plot(&rows))?;
+        }
         Ok(Exit::Done)
     }
 }
@@ -66,29 +71,27 @@ fn tables(rows: &[Measurement], console: &mut Console) -> Outcome<()> {
             "answer",
         ];
         let mut table = Table::new(titles);
-        console.bytes(if number > 0 { b"\n" } else { b"" })?;
+        if number > 0 && !console.json {
+            console.line("")?;
+        }
         for row in rows {
-            let [calls, states] = [row.calls, Some(row.states)]
-                .map(|mean| or_dash(mean.map(|mean| (mean * 10.0).round() / 10.0)));
-            let (time, answer) = (
-                format!("{:.1?}", Duration::from_secs_f64(row.seconds)),
-                row.answer.as_ref().map_or_else(|| "over budget".into(), size),
-            );
-            table.row(
-                [
-                    row.name.into(),
-                    row.subfamily.into(),
-                    row.languages.to_string(),
-                    calls,
-                    states,
-                    row.bytes.to_string(),
-                    time,
-                    answer,
-                ],
-                console,
-            )?;
+            table.row(console, row, || cells(row))?;
         }
         table.flush(console)?;
     }
     Ok(())
+}
+
+fn cells(row: &Measurement) -> [String; 8] {
+    let rounded = |mean: f64| (mean * 10.0).round() / 10.0;
+    [
+        row.name.into(),
+        row.subfamily.into(),
+        row.languages.to_string(),
+        or_dash(row.calls.map(rounded)),
+        rounded(row.states).to_string(),
+        row.bytes.to_string(),
+        format!("{:.1?}", Duration::from_secs_f64(row.seconds)),
+        row.answer.as_ref().map_or_else(|| "over budget".into(), size),
+    ]
 }

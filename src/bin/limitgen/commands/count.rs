@@ -1,6 +1,6 @@
-use limitgen::text::quoted;
+use limitgen::text::{literal, quoted};
 use limitgen::{Budget, Extent, Finiteness, Language, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arguments::{Parts, Patterns};
 use crate::console::{Console, Exit, Outcome};
@@ -19,46 +19,42 @@ pub struct Count {
 impl Count {
     pub fn run(self, console: &mut Console) -> Outcome {
         let parts = self.patterns.read(console)?;
-        let (language, budget) = (parts.language(), console.limits.budget());
-        let size = language.size(&budget).map_err(|error| parts.blame(error))?.to_string();
-        let mut answer = json!({ "size": size });
-        let mut lines = vec![size];
-        match self
-            .explain
-            .then(|| language.extent(&console.limits.budget()))
-            .transpose()
-            .map_err(|error| parts.blame(error))?
-        {
-            None => {}
-            Some(Extent::Infinite(pump)) => {
-                lines.push(format!(
-                    "u vⁿ w is in it for every n, with u = {:?}, v = {:?} and w = {:?}.",
-                    pump.u, pump.v, pump.w
-                ));
-                (answer["u"], answer["v"], answer["w"]) = (pump.u.into(), pump.v.into(), pump.w.into());
-            }
-            Some(Extent::Finite(example)) => {
-                lines.push(format!("No cycle leads on to a string. One of the strings is {example:?}."));
-                answer["example"] = example.into();
-            }
-            Some(Extent::Empty) => {
-                let conflict =
-                    conflict(&parts, &console.limits.budget()).map_err(|error| parts.blame(error))?;
-                lines.push(match conflict.as_deref() {
-                    Some([alone]) => format!("{} has no string.", quoted(alone)),
-                    Some([first, second]) => {
-                        format!("{} and {} share no string.", quoted(first), quoted(second))
-                    }
-                    _ => {
-                        "Any two of the patterns share a string; it takes more of them to leave none.".into()
-                    }
-                });
-                answer["conflict"] = conflict.into();
+        let language = parts.language();
+        let mut text =
+            language.size(&console.limits.budget()).map_err(|error| parts.blame(error))?.to_string();
+        let mut answer = json!({ "size": text });
+        if self.explain {
+            let reason = explain(&language, &parts, &mut answer, &console.limits.budget())
+                .map_err(|error| parts.blame(error))?;
+            text = format!("{text}\n{reason}");
+        }
+        console.result(&answer, text)?;
+        Ok(Exit::Done)
+    }
+}
+
+/// Adds the evidence to `answer`, and returns it in words.
+fn explain(language: &Language, parts: &Parts, answer: &mut Value, budget: &Budget) -> Result<String> {
+    Ok(match language.extent(budget)? {
+        Extent::Infinite(pump) => {
+            let [u, v, w] = [&pump.u, &pump.v, &pump.w].map(|part| literal(part));
+            (answer["u"], answer["v"], answer["w"]) = (pump.u.into(), pump.v.into(), pump.w.into());
+            format!("u vⁿ w is in it for every n, with u = {u}, v = {v} and w = {w}.")
+        }
+        Extent::Finite(example) => {
+            answer["example"] = json!(example);
+            format!("No cycle leads on to a string. One of the strings is {}.", literal(&example))
+        }
+        Extent::Empty => {
+            let conflict = conflict(parts, budget)?;
+            answer["conflict"] = json!(conflict);
+            match conflict.as_deref() {
+                Some([alone]) => format!("{} has no string.", quoted(alone)),
+                Some([first, second]) => format!("{} and {} share no string.", quoted(first), quoted(second)),
+                _ => "Any two of the patterns share a string; it takes more of them to leave none.".into(),
             }
         }
-        if console.json { console.value(&answer) } else { console.line(lines.join("\n")) }
-            .map(|()| Exit::Done)
-    }
+    })
 }
 
 /// One part that is empty, or else two that share nothing.

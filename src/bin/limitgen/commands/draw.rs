@@ -13,6 +13,7 @@ impl Draw {
     pub fn run(self, console: &mut Console) -> Outcome {
         let parts = self.patterns.read(console)?;
         let dot = parts.language().to_dot(&console.limits.budget()).map_err(|error| parts.blame(error))?;
-        if console.json { console.value(&dot) } else { console.bytes(dot.as_bytes()) }.map(|()| Exit::Done)
+        console.result(&dot, dot.trim_end())?;
+        Ok(Exit::Done)
     }
 }

@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
+use limitgen::session::Hint;
 use limitgen::{Algorithm, Error, Options, Session};
 
 use crate::arguments::{Kept, Running, algorithms};
 use crate::console::{Console, Exit, Outcome};
-use crate::input::From;
+use crate::flags::flag;
+use crate::input::{From, Input};
+use crate::swapped;
 
 /// Write new strings of the unknown language that some examples come from
 #[derive(clap::Args)]
@@ -36,49 +39,89 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let family = self.kept.open(&self.family, console)?;
+        swapped::check_family_comes_first(&self.family, self.examples.as_deref())?;
+        let family = self.kept.open(&self.family, console).inspect_err(|_| self.note_if_swapped(console))?;
         let options = Options { certain_only: self.certain, ..self.running.options(Some(&family), console)? };
         if options.groups.is_some() && self.algorithm != Algorithm::Representative {
             return Err(Error::input("--group has an effect only with --algorithm representative").into());
         }
         let mut session = Session::new(&family, self.algorithm, &options)?;
-        let mut examples = self.from.open(self.examples.as_deref(), &console.limits)?;
-        let mut short = false;
-        while let Some((line, example)) = examples.next()? {
-            session.observe_line(line, example);
-            if self.online {
-                short |= !write_one(&mut session, console)?;
-                if examples.may_wait() {
-                    console.flush()?;
-                }
-            }
-        }
-        for _ in 0..if self.online { 0 } else { self.n } {
-            short = !write_one(&mut session, console)?;
-            if short {
-                break;
-            }
-        }
+        let mut examples = self.from.open_examples(self.examples.as_deref(), &console.limits)?;
+        let wrote_all = if self.online {
+            write_after_each(&mut session, &mut examples, console)?
+        } else {
+            write_after_all(self.n, &mut session, &mut examples, console)?
+        };
         console.calls = Some(session.calls());
         console.flush()?;
         let summary = session.summary()?;
-        console.summary(&summary)?;
-        if short && summary.nothing_fits() {
+        console.summary(summary.describe(flag))?;
+        if summary.hint != Some(Hint::Quotes) {
+            examples.note_if_json(console);
+        }
+        if wrote_all {
+            return Ok(Exit::Done);
+        }
+        if summary.nothing_fits() {
+            self.note_if_swapped(console);
             return Ok(if summary.goes_on { Exit::Limit } else { Exit::TooFew });
         }
-        if short {
-            let kind = if self.certain { "certain" } else { "new" };
-            console.note(if self.online {
-                format!("Some rounds had no {kind} string.")
-            } else {
-                format!("`{}` has no more {kind} strings.", self.algorithm)
-            });
+        let kind = if self.certain { "certain" } else { "new" };
+        if self.online {
+            console.note(format_args!("Some rounds had no {kind} string."));
+        } else {
+            console.note(format_args!("`{}` has no more {kind} strings.", self.algorithm));
         }
-        Ok(Exit::done_if(!short))
+        Ok(Exit::TooFew)
+    }
+
+    fn note_if_swapped(&self, console: &mut Console) {
+        if let Some(hint) =
+            swapped::hint_if_lists_fit_swapped(&self.family, self.examples.as_deref(), self.from)
+        {
+            console.note_at_end(hint);
+        }
     }
 }
 
+/// Returns whether every example got a string.
+fn write_after_each(session: &mut Session, examples: &mut Input, console: &mut Console) -> Outcome<bool> {
+    let mut wrote_all = true;
+    while let Some((line, example)) = examples.next()? {
+        session.observe_line(line, example);
+        wrote_all &= write_one(session, console)?;
+        if examples.may_wait() {
+            console.flush()?;
+        }
+    }
+    examples.require_some("examples")?;
+    Ok(wrote_all)
+}
+
+/// Returns whether there were `count` strings.
+fn write_after_all(
+    count: usize,
+    session: &mut Session,
+    examples: &mut Input,
+    console: &mut Console,
+) -> Outcome<bool> {
+    while let Some((line, example)) = examples.next()? {
+        session.observe_line(line, example);
+    }
+    examples.require_some("examples")?;
+    for _ in 0..count {
+        if !write_one(session, console)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 fn write_one(session: &mut Session, console: &mut Console) -> Outcome<bool> {
-    let Some(generated) = session.generate()? else { return Ok(false) };
-    if console.json { console.value(&generated) } else { console.string(&generated.string) }.map(|()| true)
+    match session.generate()? {
+        Some(generated) if console.json => console.value(&generated)?,
+        Some(generated) => console.string(&generated.string)?,
+        None => return Ok(false),
+    }
+    Ok(true)
 }

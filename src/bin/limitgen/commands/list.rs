@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use limitgen::text::counted;
-use limitgen::{BUILT_IN, Family, Loading, Member, Result, analysis, generator};
+use limitgen::{BUILT_IN, Family, Loading, Member, Result, analysis};
 use serde_json::json;
 
 use crate::arguments::Kept;
@@ -11,8 +11,6 @@ use crate::table::{Table, cell, size};
 
 /// Of an infinite family, this many are listed by default.
 const USUAL: usize = 20;
-/// So many are held at a time, and share one total of steps.
-const AT_ONCE: usize = 2000;
 
 /// List a family's languages with their sizes, or the built-in families
 #[derive(clap::Args)]
@@ -42,46 +40,58 @@ impl List {
     pub fn run(self, console: &mut Console) -> Outcome {
         let Some(path) = &self.family else { return built_in(console) };
         let family = self.kept.open(path, console)?;
-        let most = self.n.or(family.len()?).unwrap_or(USUAL);
-        let cut = match &self.fits {
-            Some(path) => {
-                let examples = self.from.read_set(path, &console.limits)?;
-                let last = self.horizon.unwrap_or(family.default_horizon()).saturating_add(examples.len());
-                let members =
-                    generator::fitting(&family, last, &examples, self.noise as usize, &console.limits)?;
-                write(members.iter().cloned().map(Ok).take(most), console)?;
-                if family.count_up_to(last.saturating_add(1))? > last {
-                    console.note_at_end(format_args!(
-                        "tried {} of a family that goes on; --horizon tries more",
-                        counted(last, "language")
-                    ));
-                }
-                members.len() > most
+        let (most, is_usual_cut) = match self.n {
+            Some(asked) => (asked, false),
+            None => family.len()?.map_or((USUAL, true), |length| (length, false)),
+        };
+        let has_more = match &self.fits {
+            Some(examples) => {
+                let fitting = self.fitting(&family, examples, console)?;
+                let members = fitting.iter().filter_map(|&index| family.get(index).transpose());
+                write(&family, members.take(most), console)?;
+                fitting.len() > most
             }
             None => {
-                write(family.members(usize::MAX).take(most), console)?;
+                write(&family, family.members(usize::MAX).take(most), console)?;
                 true
             }
         };
-        if self.n.is_none() && family.len()?.is_none() && cut {
+        if is_usual_cut && has_more {
             console.note_at_end("the family goes on; -n lists more");
         }
         Ok(Exit::Done)
     }
+
+    fn fitting(&self, family: &Family, examples: &Path, console: &mut Console) -> Result<Vec<usize>> {
+        let mut input = self.from.open_examples(Some(examples), &console.limits)?;
+        let examples = input.read_all()?;
+        input.require_some("examples")?;
+        input.note_if_json(console);
+        let last = self.horizon.unwrap_or(family.default_horizon()).saturating_add(examples.len());
+        let fitting = analysis::fitting(family, last, &examples, self.noise as usize, &console.limits)?;
+        if family.count_up_to(last.saturating_add(1))? > last {
+            console.note_at_end(format_args!(
+                "tried {} of a family that goes on; --horizon tries more",
+                counted(last, "language")
+            ));
+        }
+        Ok(fitting)
+    }
 }
 
-fn write(mut members: impl Iterator<Item = Result<Member>>, console: &mut Console) -> Outcome<()> {
+fn write(
+    family: &Family,
+    members: impl Iterator<Item = Result<Member>>,
+    console: &mut Console,
+) -> Outcome<()> {
     let mut table = Table::new(["index", "name", "size"]);
-    while let batch @ [_, ..] = &members.by_ref().take(AT_ONCE).collect::<Result<Vec<_>>>()?[..] {
-        for row in analysis::list(batch, &console.limits)? {
-            if console.json {
-                console.value(&row)
-            } else {
-                table.row([row.index.to_string(), cell(&row.name), size(&row.size)], console)
-            }?;
-        }
-    }
-    if console.json { Ok(()) } else { table.flush(console) }
+    let listed = analysis::list(family, members, &console.limits.clone(), |row| {
+        console.note_limits(&row.limits_reached);
+        table.row(console, &row, || [row.index.to_string(), cell(&row.name), size(&row.size)])
+    });
+    // The rows before an error are results too.
+    table.flush(console)?;
+    listed
 }
 
 fn built_in(console: &mut Console) -> Outcome {
@@ -89,14 +99,10 @@ fn built_in(console: &mut Console) -> Outcome {
     for &(name, text) in BUILT_IN {
         let family = Family::from_toml(text, name, &Loading::default())?;
         let description = family.description().unwrap_or_default();
-        if console.json {
-            console.value(&json!({ "name": name, "description": description }))
-        } else {
-            table.row([name.into(), description.into()], console)
-        }?;
+        table.row(console, &json!({ "name": name, "description": description }), || {
+            [name.into(), description.into()]
+        })?;
     }
-    if !console.json {
-        table.flush(console)?;
-    }
+    table.flush(console)?;
     Ok(Exit::Done)
 }

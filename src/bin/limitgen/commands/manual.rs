@@ -1,4 +1,5 @@
 use clap::CommandFactory;
+use limitgen::{Error, ErrorKind};
 
 use crate::Cli;
 use crate::console::{Console, Exit, Outcome};
@@ -36,7 +37,7 @@ impl Man {
                 .and_then(|()| clap_mangen::generate_to(Cli::command(), folder)),
             None => clap_mangen::Man::new(Cli::command()).render(&mut page),
         };
-        written.map_err(|error| limitgen::Error::input(format!("cannot write the man pages: {error}")))?;
+        written.map_err(|error| Error::new(ErrorKind::Io, format!("cannot write the man pages: {error}")))?;
         console.bytes(&page).map(|()| Exit::Done)
     }
 }

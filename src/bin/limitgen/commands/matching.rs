@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::arguments::Narrowing;
 use crate::console::{Console, Exit, Outcome};
 use crate::input::From;
+use crate::swapped;
 
 /// Write the lines that are in a language
 #[derive(clap::Args)]
@@ -21,6 +22,7 @@ pub struct Match {
 
 impl Match {
     pub fn run(self, console: &mut Console) -> Outcome {
+        swapped::check_pattern_comes_first("match", &self.pattern, self.file.as_deref())?;
         let parts = self.narrowing.read(&[self.pattern], console)?;
         let matcher = parts.language().matcher(&console.limits)?;
         let (mut input, mut any) = (self.from.open(self.file.as_deref(), &console.limits)?, false);
@@ -32,6 +34,9 @@ impl Match {
             if input.may_wait() {
                 console.flush()?;
             }
+        }
+        if !any {
+            input.note_if_json(console);
         }
         Ok(Exit::done_if(any))
     }

@@ -1,13 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use limitgen::game::{Game, MembershipGame, Rules, Strategy, Turn};
+use limitgen::game::{Adversary, Game, GameResult, MembershipGame, Rules, Strategy, Turn};
 use limitgen::oracle::Calls;
-use limitgen::{Algorithm, Error};
+use limitgen::{Algorithm, Error, Result};
 use serde_json::json;
 
 use crate::arguments::{Kept, Running, algorithms, one_of};
-use crate::console::{Console, Exit, Outcome, write_file};
-use crate::input::From;
+use crate::console::{Console, Exit, Outcome};
+use crate::input::{From, Input};
+use crate::output_file::OutputFile;
 use crate::pictures::report::Report;
 use crate::table::{Table, cell, indices, or_dash};
 use crate::verdict::{conclusion, verdict};
@@ -62,13 +63,50 @@ pub struct Play {
     kept: Kept,
 }
 
+/// Where the inputs of a game come from.
+enum Source {
+    File(Input),
+    Adversary(Box<dyn Adversary>),
+}
+
+impl Source {
+    fn play_round(&mut self, game: &mut Game) -> Result<Option<Vec<Turn>>> {
+        let inputs = match self {
+            Self::Adversary(adversary) => return game.round(adversary.as_mut()),
+            Self::File(inputs) => inputs,
+        };
+        let Some((line, input)) = inputs.next()? else {
+            inputs.require_some("inputs")?;
+            return Ok(None);
+        };
+        match game.show(input) {
+            Err(error) if !error.is_limit() => Err(error.about(inputs.place(line))),
+            turns => turns.map(Some),
+        }
+    }
+
+    /// Passes its notes to the console, and returns its remarks on the game.
+    fn finish(self, console: &mut Console) -> Vec<String> {
+        match self {
+            Self::File(inputs) => {
+                inputs.note_if_json(console);
+                Vec::new()
+            }
+            Self::Adversary(adversary) => {
+                console.note_limits(adversary.limits_reached());
+                adversary.remarks()
+            }
+        }
+    }
+}
+
 impl Play {
     pub fn run(self, console: &mut Console) -> Outcome {
         match self.adversary {
-            Opponent::Enumerating(strategy) => self.on_family(strategy, console),
-            Opponent::Membership => self.on_made_up_languages(console),
+            Opponent::Enumerating(strategy) => self.on_family(strategy, console)?,
+            Opponent::Membership => self.on_made_up_languages(console)?,
         }
-        .map(|()| Exit::Done)
+        Ok(Exit::Done)
     }
 
     fn on_family(self, strategy: Strategy, console: &mut Console) -> Outcome<()> {
@@ -78,6 +116,9 @@ impl Play {
             )
             .into());
         };
+        let files_read: Vec<&Path> = [path].into_iter().chain(&self.inputs).map(PathBuf::as_path).collect();
+        let report_file =
+            self.report.as_ref().map(|report| OutputFile::new(report, &files_read, console)).transpose()?;
         let family = self.kept.open(path, console)?;
         let target = family.find(target)?;
         let rules =
@@ -85,61 +126,46 @@ impl Play {
         let mut game = Game::new(&family, &target, &rules)?;
         let players =
             if self.algorithms.is_empty() { &[Algorithm::Cautious] } else { self.algorithms.as_slice() };
-        players.iter().try_for_each(|&algorithm| game.add_algorithm(algorithm))?;
+        for &algorithm in players {
+            game.add_algorithm(algorithm)?;
+        }
+        let rounds =
+            self.rounds.unwrap_or(if self.inputs.is_some() { usize::MAX } else { Game::USUAL_ROUNDS });
+        let mut source = match &self.inputs {
+            Some(inputs) => Source::File(self.from.open_examples(Some(inputs), &console.limits)?),
+            None => Source::Adversary(strategy.build(&game, rounds)?),
+        };
 
         let mut report =
-            self.report.as_ref().map(|_| Report::new(&path.display().to_string(), &family, &target));
+            report_file.as_ref().map(|_| Report::new(&path.display().to_string(), &family, &target));
         let mut table = Table::new(["round", "input", "algorithm", "kept", "skipped", "output", "verdict"]);
-        let mut inputs =
-            self.inputs.as_deref().map(|path| self.from.open(Some(path), &console.limits)).transpose()?;
-        let rounds = self.rounds.unwrap_or(if inputs.is_some() { usize::MAX } else { Game::USUAL_ROUNDS });
-        let mut adversary = inputs.is_none().then(|| strategy.build(&game, rounds)).transpose()?;
-        let mut next = || match (&mut inputs, &mut adversary) {
-            (Some(inputs), _) => {
-                let Some((line, input)) = inputs.next()? else { return Ok(None) };
-                let turns = game.show(input).map_err(|error| {
-                    if error.is_limit() { error } else { error.about(inputs.place(line)) }
-                })?;
-                Ok(Some((turns, inputs.may_wait())))
+        let mut play_all = || -> Outcome<()> {
+            for _ in 0..rounds {
+                let Some(turns) = source.play_round(&mut game)? else { break };
+                for (player, turn) in turns.iter().enumerate() {
+                    table.row(console, turn, || cells(turn, player))?;
+                    if let Some(report) = &mut report {
+                        report.add(player, turn);
+                    }
+                }
+                if matches!(&source, Source::File(inputs) if inputs.may_wait()) {
+                    console.flush()?;
+                }
             }
-            (_, adversary) => Ok::<_, Error>(
-                adversary
-                    .as_mut()
-                    .map(|adversary| game.round(adversary.as_mut()))
-                    .transpose()?
-                    .flatten()
-                    .map(|turns| (turns, false)),
-            ),
+            Ok(())
         };
-        let played = (0..rounds).map_while(|_| next().transpose()).try_for_each(|round| -> Outcome<()> {
-            let (turns, may_wait) = round?;
-            for (player, turn) in turns.iter().enumerate() {
-                report.iter_mut().for_each(|report| report.add(player, turn));
-                if console.json { console.value(turn) } else { table.row(cells(turn, player), console) }?;
-            }
-            if may_wait { console.flush() } else { Ok(()) }
-        });
         // The rounds before an error are results too.
-        if !console.json {
-            table.flush(console)?;
-        }
+        let played = play_all();
+        table.flush(console)?;
+        let remarks = source.finish(console);
         played?;
 
-        let (results, remarks) =
-            (game.results()?, adversary.map(|adversary| adversary.remarks()).unwrap_or_default());
-        console.calls = Some(results.iter().map(|result| result.calls).sum::<Calls>());
-        console.bytes(if console.json { b"" } else { b"\n" })?;
-        for result in &results {
-            let mut value = json!(result);
-            value["remarks"] = json!(remarks);
-            if console.json { console.value(&value) } else { console.line(conclusion(result)) }?;
+        let results = game.results()?;
+        write_results(&results, &remarks, console)?;
+        if let (Some(file), Some(report)) = (report_file, report) {
+            file.write(&report.page(&results, &remarks))?;
         }
-        if !console.json {
-            remarks.iter().try_for_each(|remark| console.line(remark))?;
-        }
-        self.report
-            .zip(report)
-            .map_or(Ok(()), |(path, report)| Ok(write_file(&path, &report.page(&results, &remarks))?))
+        Ok(())
     }
 
     fn on_made_up_languages(self, console: &mut Console) -> Outcome<()> {
@@ -164,7 +190,7 @@ impl Play {
                 output,
                 indices(&turn.wrong_for),
             ];
-            if console.json { console.value(&turn) } else { table.row(cells, console) }?;
+            table.row(console, &turn, || cells)?;
         }
         let result = game.result();
         if console.json {
@@ -183,6 +209,26 @@ impl Play {
     }
 }
 
+fn write_results(results: &[GameResult], remarks: &[String], console: &mut Console) -> Outcome<()> {
+    console.calls = Some(results.iter().map(|result| result.calls).sum::<Calls>());
+    if !console.json {
+        console.line("")?;
+    }
+    for result in results {
+        let mut value = json!(result);
+        value["remarks"] = json!(remarks);
+        console.result(&value, conclusion(result))?;
+        console.note_limits(&result.limits_reached);
+    }
+    if !console.json {
+        for remark in remarks {
+            console.line(remark)?;
+        }
+    }
+    Ok(())
+}
+
+/// The round and the input are shown only beside the first player.
 fn cells(turn: &Turn, player: usize) -> [String; 7] {
     let once = |text: String| if player == 0 { text } else { String::new() };
     let kept = if turn.closure { "closure".into() } else { indices(&turn.kept) };

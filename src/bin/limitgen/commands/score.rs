@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use limitgen::analysis::{self, Scorer};
 use limitgen::text::quoted;
-use limitgen::{Error, Sampling};
+use limitgen::{Error, Sampling, StringSet};
 
 use crate::arguments::Narrowing;
 use crate::console::{Console, Exit, Outcome};
 use crate::input::{From, is_standard_input};
+use crate::swapped;
 
 /// Judge another generator's outputs: validity, novelty and breadth
 #[derive(clap::Args)]
@@ -41,9 +42,15 @@ impl Score {
                 Error::input("the examples and the outputs cannot both come from standard input").into()
             );
         }
+        swapped::check_pattern_comes_first("score", &self.pattern, self.outputs.as_deref())?;
         let parts = self.narrowing.read(&[self.pattern], console)?;
-        let examples = self.examples.map(|path| self.from.read_set(&path, &console.limits)).transpose()?;
-        let mut scorer = Scorer::new(&parts.language(), examples.unwrap_or_default(), &console.limits)?;
+        let mut examples = StringSet::default();
+        if let Some(path) = &self.examples {
+            let mut input = self.from.open_examples(Some(path), &console.limits)?;
+            examples = input.read_all()?;
+            input.note_if_json(console);
+        }
+        let mut scorer = Scorer::new(&parts.language(), examples, &console.limits)?;
         let mut outputs = self.from.open(self.outputs.as_deref(), &console.limits)?;
         while let Some((line, output)) = outputs.next()? {
             scorer.add(line, output).map_err(|error| parts.blame(error))?;
@@ -53,11 +60,12 @@ impl Score {
             uniform: false,
             any_characters: self.narrowing.alphabet.is_some(),
         })?;
-        if score.valid > 0 && score.breadth.is_none() {
-            console.note_at_end("breadth needs the target's DFA, which passes the limits; --max-steps and --max-memory raise them");
+        if score.valid < score.outputs {
+            outputs.note_if_json(console);
         }
-        if console.json { console.value(&score) } else { console.line(lines(&score).join("\n")) }
-            .map(|()| Exit::Done)
+        console.note_limits(&score.limits_reached);
+        console.result(&score, lines(&score).join("\n"))?;
+        Ok(Exit::Done)
     }
 }
 
@@ -92,7 +100,9 @@ fn lines(score: &analysis::Score) -> Vec<String> {
             breadth.distance, breadth.uniform_distance
         ));
         let unreached: Vec<String> = breadth.unreached.iter().map(|string| quoted(string)).collect();
-        lines.extend((!unreached.is_empty()).then(|| format!("unreached {}", unreached.join(", "))));
+        if !unreached.is_empty() {
+            lines.push(format!("unreached {}", unreached.join(", ")));
+        }
     }
     lines
 }

@@ -1,0 +1,358 @@
+//! From an [`Expr`] to an ε-free NFA.
+//!
+//! Each distinct class and assertion gets a short code of bytes, and regex-automata's Thompson
+//! compiler runs on the pattern over those codes. So a class is one edge, however many characters
+//! it has, where compiling to UTF-8 gives `\w` some three hundred states.
+
+use regex_automata::nfa::thompson::{self, Compiler, NFA, Transition, WhichCaptures};
+use regex_automata::util::look::Look;
+use regex_automata::util::primitives::StateID;
+use regex_syntax::hir::{Hir, Repetition};
+
+use super::assertion::{self, ASSERTION};
+use super::unicode::fold_case;
+use super::{Around, Count, Expr};
+use crate::automaton::{Automaton, CharSet, Draft, Edge, Labels, State};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Budget;
+use crate::text::quoted;
+
+/// A code below this is one byte. Any other is three bytes, the first of which is at least this.
+const SHORT_CODES: u32 = 0xC0;
+const MOST_CODES: u32 = (0x100 - SHORT_CODES) << 16;
+/// What one position of a pattern costs, with its repeats written out.
+const BYTES_PER_POSITION: usize = 160;
+const STEPS_PER_POSITION: usize = 25;
+
+/// On a string of at most this many characters, an upper bound of this many repeats has no effect.
+pub const SHORT_STRING: usize = 56;
+
+impl Expr {
+    /// The NFA of a regex. `values` are those of the parameters, if it has any.
+    pub fn compile(&self, values: &[String], budget: &Budget) -> Result<Automaton> {
+        Coder::new(values, false, budget).compile(self)
+    }
+
+    /// The NFA with every long upper bound dropped, which is right on strings of up to
+    /// [`SHORT_STRING`] characters. `(\w{1,255}/){1,255}` then needs two states, not 65,000.
+    pub fn compile_loosely(&self, budget: &Budget) -> Result<Automaton> {
+        Coder::new(&[], true, budget).compile(self)
+    }
+
+    pub fn has_long_repeat(&self) -> bool {
+        self.any(&|part| match part {
+            Self::Repeat { min: Count::Fixed(min), max: Some(Count::Fixed(max)), .. } => is_long(*min, *max),
+            _ => false,
+        })
+    }
+}
+
+fn is_long(min: u32, max: u32) -> bool {
+    (min as usize..=max as usize).contains(&SHORT_STRING) && max > 2 * min
+}
+
+/// Whether a part of the pattern is sure to be at the start, and at the end, of the string. There `^`
+/// and `$` always hold, which spares most patterns the work of resolving assertions.
+#[derive(Clone, Copy)]
+struct Ends {
+    start: bool,
+    end: bool,
+}
+
+const MIDDLE: Ends = Ends { start: false, end: false };
+
+struct Coder<'a> {
+    values: &'a [String],
+    drops_long_bounds: bool,
+    budget: &'a Budget,
+    labels: Labels,
+    assertions: Vec<Automaton>,
+    looks: Vec<((Look, bool), u32)>,
+    /// How many times the repeats around the current part will copy it.
+    copies: usize,
+    positions: usize,
+}
+
+impl<'a> Coder<'a> {
+    fn new(values: &'a [String], drops_long_bounds: bool, budget: &'a Budget) -> Self {
+        Self {
+            values,
+            drops_long_bounds,
+            budget,
+            labels: Labels::default(),
+            assertions: Vec::new(),
+            looks: Vec::new(),
+            copies: 1,
+            positions: 0,
+        }
+    }
+
+    fn compile(mut self, expr: &Expr) -> Result<Automaton> {
+        let hir = self.hir(expr, Ends { start: true, end: true })?;
+        self.finish(&hir)
+    }
+
+    fn hir(&mut self, expr: &Expr, ends: Ends) -> Result<Hir> {
+        match expr {
+            Expr::Concat(parts) => self.concat(parts, ends),
+            Expr::Either(options) => {
+                let mut hirs = Vec::with_capacity(options.len());
+                for option in options {
+                    hirs.push(self.hir(option, ends)?);
+                }
+                Ok(Hir::alternation(hirs))
+            }
+            Expr::Repeat { body, min, max } => self.repeat(body, *min, *max, ends),
+            Expr::Rule(rule) => self.hir(&rule.expr, ends),
+            Expr::Around { body, side } => self.around(body, *side, ends),
+            Expr::Look { look, unicode } => self.look(*look, *unicode, ends),
+            Expr::Chars(set) => self.literal([set.clone()]),
+            Expr::Text { parameter, ignore_case } => self.text(*parameter, *ignore_case),
+            _ => Err(Error::new(ErrorKind::Unsupported, "a set cannot be a part of a regex")),
+        }
+    }
+
+    #[inline(never)]
+    fn text(&mut self, parameter: usize, ignore_case: bool) -> Result<Hir> {
+        let chars = self.values[parameter].chars().map(CharSet::single);
+        if !ignore_case {
+            return self.literal(chars);
+        }
+        let folded = chars.map(|set| fold_case(&set, self.budget)).collect::<Result<Vec<_>>>()?;
+        self.literal(folded)
+    }
+
+    fn concat(&mut self, parts: &[Expr], ends: Ends) -> Result<Hir> {
+        let reads = |part: &Expr| match part {
+            Expr::Look { .. } | Expr::Around { .. } => false,
+            Expr::Concat(parts) => !parts.is_empty(),
+            _ => true,
+        };
+        let first = parts.iter().position(reads).unwrap_or(parts.len());
+        let last = parts.iter().rposition(reads).unwrap_or(0);
+        self.charge()?;
+        let (mut hirs, mut at) = (Vec::with_capacity(parts.len()), 0);
+        for run in parts.chunk_by(|a, b| matches!((a, b), (Expr::Chars(_), Expr::Chars(_)))) {
+            hirs.push(match run {
+                [one] => {
+                    self.hir(one, Ends { start: ends.start && at <= first, end: ends.end && at >= last })?
+                }
+                classes => self.literal(classes.iter().filter_map(Expr::as_class))?,
+            });
+            at += run.len();
+        }
+        Ok(Hir::concat(hirs))
+    }
+
+    fn repeat(&mut self, body: &Expr, min: Count, max: Option<Count>, ends: Ends) -> Result<Hir> {
+        let (min, max) = (self.count(min)?, max.map(|max| self.count(max)).transpose()?);
+        if max.is_some_and(|max| max < min) {
+            return Ok(Hir::fail());
+        }
+        let max = max.filter(|&max| !(self.drops_long_bounds && is_long(min, max)));
+        let outer = self.copies;
+        self.copies = outer.saturating_mul(max.unwrap_or(min).max(1) as usize);
+        self.charge()?;
+        let sub = Box::new(self.hir(body, if max == Some(1) { ends } else { MIDDLE })?);
+        self.copies = outer;
+        Ok(Hir::repetition(Repetition { min, max, greedy: true, sub }))
+    }
+
+    fn count(&self, count: Count) -> Result<u32> {
+        match count {
+            Count::Fixed(n) => Ok(n),
+            Count::Parameter(parameter) => {
+                let value = &self.values[parameter];
+                let message = || {
+                    format!(
+                        "{} cannot be a count, which is a whole number from 0 to {}",
+                        quoted(value),
+                        u32::MAX
+                    )
+                };
+                value.parse().map_err(|_| Error::new(ErrorKind::Family, message()))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn look(&mut self, look: Look, unicode: bool, ends: Ends) -> Result<Hir> {
+        let holds = match look {
+            Look::Start | Look::StartLF | Look::StartCRLF => ends.start,
+            Look::End | Look::EndLF | Look::EndCRLF => ends.end,
+            _ => false,
+        };
+        if holds {
+            return self.charge().map(|()| Hir::empty());
+        }
+        let known = self.looks.iter().find(|(key, _)| *key == (look, unicode)).map(|&(_, number)| number);
+        let number = known.unwrap_or(self.assertions.len() as u32);
+        if known.is_none() {
+            self.looks.push(((look, unicode), number));
+            self.assertions.push(assertion::of_look(look, unicode, self.budget)?);
+        }
+        self.assertion(number)
+    }
+
+    /// Compiles the body with a marker at the position that it speaks of.
+    #[inline(never)]
+    fn around(&mut self, body: &Expr, side: Around, ends: Ends) -> Result<Hir> {
+        let mut inner = Box::new(Coder::new(self.values, self.drops_long_bounds, self.budget));
+        let body =
+            inner.hir(body, Ends { start: ends.start && !side.behind, end: ends.end && side.behind })?;
+        self.add_around(*inner, body, side)
+    }
+
+    #[inline(never)]
+    fn add_around(&mut self, mut inner: Coder, body: Hir, side: Around) -> Result<Hir> {
+        let mut parts = vec![inner.anything()?, inner.literal([CharSet::MARKER])?, body, inner.anything()?];
+        if side.behind {
+            parts.swap(1, 2);
+        }
+        let marked = inner.finish(&Hir::concat(parts))?;
+        self.assertions.push(assertion::of_marked(&marked, side.negated, self.budget)?);
+        self.assertion(self.assertions.len() as u32 - 1)
+    }
+
+    fn anything(&mut self) -> Result<Hir> {
+        self.hir(&Expr::anything(), MIDDLE)
+    }
+
+    #[inline(never)]
+    fn literal(&mut self, classes: impl IntoIterator<Item = CharSet>) -> Result<Hir> {
+        let mut bytes = smallvec::SmallVec::<[u8; 24]>::new();
+        for class in classes {
+            if class.is_empty() {
+                return Ok(Hir::fail());
+            }
+            self.budget.spend(class.weight())?;
+            let code = 2 * self.labels.number(class);
+            self.encode(code, &mut bytes)?;
+        }
+        Ok(Hir::literal(bytes.as_slice()))
+    }
+
+    fn assertion(&mut self, number: u32) -> Result<Hir> {
+        let mut bytes = Vec::new();
+        self.encode(2 * number + 1, &mut bytes)?;
+        Ok(Hir::literal(bytes))
+    }
+
+    fn encode(&mut self, code: u32, bytes: &mut impl Extend<u8>) -> Result<()> {
+        match code {
+            ..SHORT_CODES => bytes.extend([code as u8]),
+            SHORT_CODES..MOST_CODES => {
+                bytes.extend([(SHORT_CODES + (code >> 16)) as u8, (code >> 8) as u8, code as u8])
+            }
+            _ => return Err(too_large()),
+        }
+        self.charge()
+    }
+
+    /// Pays for one position before it is built, so that a huge repeat is refused at once.
+    fn charge(&mut self) -> Result<()> {
+        self.positions = self.positions.saturating_add(self.copies);
+        self.budget.check_memory(self.positions.saturating_mul(BYTES_PER_POSITION))?;
+        self.budget.spend(self.copies.saturating_mul(STEPS_PER_POSITION).saturating_add(20))
+    }
+
+    fn finish(self, hir: &Hir) -> Result<Automaton> {
+        // A compiler is costly to make, but one that is reused keeps the memory of its largest pattern.
+        const MOST_POSITIONS_KEPT: usize = 10_000;
+        thread_local! {
+            static COMPILER: Compiler = new_compiler();
+        }
+        let build = |compiler: &Compiler| compiler.build_from_hir(hir).map_err(|_| too_large());
+        let nfa = if self.positions <= MOST_POSITIONS_KEPT {
+            COMPILER.with(build)
+        } else {
+            build(&new_compiler())
+        }?;
+        let mut draft = remove_epsilons(&nfa, self.budget)?;
+        drop(nfa);
+        draft.labels = self.labels;
+        if !self.assertions.is_empty() {
+            draft = assertion::resolve(&draft, &self.assertions, self.budget)?;
+        }
+        Ok(draft.finish())
+    }
+}
+
+fn new_compiler() -> Compiler {
+    let mut compiler = Compiler::new();
+    compiler.configure(thompson::Config::new().utf8(false).which_captures(WhichCaptures::None));
+    compiler
+}
+
+/// No setting raises these bounds, so they are not limits.
+fn too_large() -> Error {
+    Error::new(
+        ErrorKind::Unsupported,
+        "the pattern has more distinct classes or positions than can be compiled",
+    )
+}
+
+/// Keeps the start and the states that a code leads to. An edge's label is the number of its
+/// class, or [`ASSERTION`] plus the number of its assertion.
+fn remove_epsilons(nfa: &NFA, budget: &Budget) -> Result<Draft> {
+    const UNSEEN: State = State::MAX;
+    let mut kept = Vec::with_capacity(nfa.states().len());
+    kept.push(nfa.start_anchored());
+    let mut numbers = vec![UNSEEN; nfa.states().len()];
+    numbers[kept[0].as_usize()] = 0;
+    let mut last_closure = vec![UNSEEN; nfa.states().len()];
+    let (mut draft, mut stack) = (Draft::default(), Vec::<(StateID, u32, u8)>::with_capacity(32));
+    while let Some(&from) = kept.get(draft.len()) {
+        let (current, mut accepting, mut steps) = (draft.len() as State, false, 0);
+        // Each entry is a state, the bytes of a three-byte code read so far, and their number.
+        stack.push((from, 0, 0));
+        while let Some((id, partial, read)) = stack.pop() {
+            steps += 3;
+            if read == 0 && std::mem::replace(&mut last_closure[id.as_usize()], current) == current {
+                continue;
+            }
+            let transitions: &[Transition] = match nfa.state(id) {
+                thompson::State::ByteRange { trans } => std::slice::from_ref(trans),
+                thompson::State::Sparse(sparse) => &sparse.transitions,
+                thompson::State::Union { alternates } => {
+                    stack.extend(alternates.iter().map(|&next| (next, partial, read)));
+                    &[]
+                }
+                thompson::State::BinaryUnion { alt1, alt2 } => {
+                    stack.extend([(*alt1, partial, read), (*alt2, partial, read)]);
+                    &[]
+                }
+                thompson::State::Match { .. } => {
+                    accepting = true;
+                    &[]
+                }
+                thompson::State::Fail => &[],
+                other => unreachable!("codes and repeats alone cannot compile to {other:?}"),
+            };
+            for &Transition { start, end, next } in transitions {
+                for byte in u32::from(start)..=u32::from(end) {
+                    steps += 4;
+                    match read {
+                        0 if byte >= SHORT_CODES => stack.push((next, byte - SHORT_CODES, 1)),
+                        1 => stack.push((next, partial << 8 | byte, 2)),
+                        _ => {
+                            let (code, target) = (partial << 8 | byte, &mut numbers[next.as_usize()]);
+                            if *target == UNSEEN {
+                                *target = kept.len() as State;
+                                kept.push(next);
+                            }
+                            draft.add_numbered(Edge {
+                                label: code / 2 + code % 2 * ASSERTION,
+                                target: *target,
+                            });
+                        }
+                    }
+                }
+            }
+        }
+        draft.end_state(accepting);
+        budget.spend(steps)?;
+        budget.check_memory(draft.bytes())?;
+    }
+    Ok(draft)
+}

@@ -1,0 +1,144 @@
+//! The expression tree that describes every set of strings, and its compilation to automata.
+//!
+//! Patterns, family files and the operators of [`Language`] all build this one tree. Its regex
+//! operators hold their parts inline, and compile to one NFA together. Its set operators hold
+//! [`Language`]s, which are shared and keep their own automata.
+
+mod assertion;
+mod compile;
+pub(crate) mod integers;
+mod language;
+mod spell;
+pub(crate) mod unicode;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use regex_automata::util::look::Look;
+
+pub(crate) use compile::SHORT_STRING;
+pub(crate) use integers::Comparison;
+pub use language::Language;
+pub(crate) use spell::{spell_class, spell_literal};
+
+use crate::automaton::{Automaton, CharSet};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    // Regex operators.
+    Chars(CharSet),
+    Concat(Vec<Expr>),
+    Either(Vec<Expr>),
+    Repeat {
+        body: Box<Expr>,
+        min: Count,
+        max: Option<Count>,
+    },
+    /// An anchor or a word boundary. `unicode` widens what counts as a word.
+    Look {
+        look: Look,
+        unicode: bool,
+    },
+    Around {
+        body: Box<Expr>,
+        side: Around,
+    },
+    /// A whole pattern: a named rule, or a template that waits for its parameters.
+    Rule(Arc<Pattern>),
+    /// A parameter's value as literal text.
+    Text {
+        parameter: usize,
+        ignore_case: bool,
+    },
+
+    // Set operators.
+    All(Vec<Language>),
+    Any(Vec<Language>),
+    Not(Language),
+
+    // Machines.
+    Automaton(Arc<Automaton>),
+    LongRepeats(Arc<LongRepeats>),
+    /// The canonical integers on one side of a parameter's value.
+    Bound(Comparison, usize),
+    /// The canonical integers that a number divides. Membership needs no automaton.
+    MultipleOf(Number<BigUint>),
+}
+
+/// A number that is written out, or that a parameter gives. Parameters are numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Number<T> {
+    Fixed(T),
+    Parameter(usize),
+}
+
+pub(crate) type Count = Number<u32>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Around {
+    pub behind: bool,
+    pub negated: bool,
+}
+
+/// A parsed regex.
+#[derive(Debug)]
+pub(crate) struct Pattern {
+    pub expr: Expr,
+    /// The characters that it names outright: not through `.`, negation, `\s` or case folding.
+    pub named: CharSet,
+    /// Whether it mentions a parameter.
+    pub is_template: bool,
+    pub depth: u32,
+    /// Its length with its rules written out, which can be exponential in the file's.
+    pub length: u64,
+}
+
+/// A regex with long bounded repeats. They are written out only for a question that needs them.
+#[derive(Debug)]
+pub(crate) struct LongRepeats {
+    pub expr: Expr,
+    /// See [`Expr::compile_loosely`].
+    pub loose: Automaton,
+    /// Whether `loose` accepts every string of the regex. A negative look-around can prevent that.
+    pub loose_is_superset: bool,
+}
+
+impl Expr {
+    /// All strings.
+    pub fn anything() -> Self {
+        Self::Repeat { body: Box::new(Self::Chars(CharSet::ANY)), min: Count::Fixed(0), max: None }
+    }
+
+    /// Whether `test` holds of it or of any part, those of rules included.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Concat(parts) | Self::Either(parts) => parts.iter().any(|part| part.any(test)),
+                Self::Repeat { body, .. } | Self::Around { body, .. } => body.any(test),
+                Self::Rule(rule) => rule.expr.any(test),
+                _ => self.operands().iter().any(|operand| operand.expr().any(test)),
+            }
+    }
+
+    /// The operands, if it is a set operator.
+    pub fn operands(&self) -> &[Language] {
+        match self {
+            Self::All(operands) | Self::Any(operands) => operands,
+            Self::Not(operand) => std::slice::from_ref(operand),
+            _ => &[],
+        }
+    }
+
+    /// The characters, if it stands for exactly one.
+    pub fn as_class(&self) -> Option<CharSet> {
+        match self {
+            Self::Chars(set) => Some(set.clone()),
+            Self::Rule(rule) => rule.expr.as_class(),
+            Self::Either(options) => {
+                let classes: Vec<CharSet> = options.iter().map(Self::as_class).collect::<Option<_>>()?;
+                Some(CharSet::union(&classes))
+            }
+            _ => None,
+        }
+    }
+}

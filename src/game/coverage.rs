@@ -1,0 +1,159 @@
+//! How much of the target a player's set leaves out.
+
+use bit_set::BitSet;
+
+use crate::error::Result;
+use crate::family::Family;
+use crate::language::{Language, LazyIntersection, Shortlex, StringSet, shortlex_order};
+use crate::limits::allowance::VERDICT;
+use crate::limits::{Budget, Store, Weigh};
+use crate::oracle::{Seen, Selection};
+
+/// Breadth is measured on this many of the target's first strings.
+const FIRST_STRINGS: usize = 1000;
+/// The key of the latest language from outside the family. The others go by their index.
+const OUTSIDER: usize = 0;
+
+pub(super) struct Coverage {
+    family: Family,
+    target: Language,
+    first_strings: StringSet,
+    /// Those of them that have been shown or written.
+    first_seen: BitSet,
+    parts: Store<usize, Part>,
+}
+
+/// What is known about one language that the player has drawn from.
+struct Part {
+    language: Language,
+    /// Which of the target's first strings it holds.
+    first_strings: BitSet,
+    /// The strings of the target that it lacks.
+    lacks: LazyIntersection,
+    least_lacked: Lacked,
+}
+
+/// The least unused string of the target that a set lacks.
+#[derive(Clone)]
+pub(super) enum Lacked {
+    Nothing,
+    String(String),
+    /// Finding it passed the limits, and is not tried again.
+    Unknown,
+}
+
+impl Lacked {
+    /// What an intersection lacks, given what its two sides do.
+    fn combine(self, other: &Self) -> Self {
+        match (&self, other) {
+            (Self::Unknown, _) | (_, Self::Nothing) => self,
+            (Self::String(own), Self::String(theirs)) if shortlex_order(own, theirs).is_le() => self,
+            _ => other.clone(),
+        }
+    }
+}
+
+pub(super) struct Covered {
+    /// Whether the set lacks an unused string of the target. That may be known where the least is not.
+    pub lacks_some: bool,
+    pub least_lacked: Lacked,
+    pub breadth: f64,
+}
+
+impl Weigh for Part {
+    fn bytes(&self) -> usize {
+        self.lacks.bytes().saturating_add(FIRST_STRINGS / 8)
+    }
+}
+
+impl Part {
+    fn is_up_to_date(&self, seen: &Seen) -> bool {
+        !matches!(&self.least_lacked, Lacked::String(string) if seen.is_used(string))
+    }
+
+    fn update(&mut self, seen: &Seen, budget: &Budget) -> Result<()> {
+        self.least_lacked = match budget.within(VERDICT, || self.lacks.least_unused(seen, budget))? {
+            Some(Some(string)) => Lacked::String(string),
+            Some(None) => Lacked::Nothing,
+            None => Lacked::Unknown,
+        };
+        Ok(())
+    }
+}
+
+impl Coverage {
+    pub fn new(family: &Family, target: &Language, budget: &Budget) -> Result<Self> {
+        let (mut walk, mut first_strings) = (Shortlex::new(target, budget)?, StringSet::default());
+        while first_strings.len() < FIRST_STRINGS
+            && let Some(string) = walk.next(budget)?
+        {
+            budget.spend(2 * string.len())?;
+            first_strings.insert(string);
+            budget.check_memory(first_strings.bytes())?;
+        }
+        Ok(Self {
+            family: family.clone(),
+            target: target.clone(),
+            first_strings,
+            first_seen: BitSet::new(),
+            parts: Store::default(),
+        })
+    }
+
+    /// Takes note of an input or an output.
+    pub fn see(&mut self, string: &str) {
+        self.first_seen.extend(self.first_strings.position(string));
+    }
+
+    /// The share of the target's first strings that have been shown or written.
+    pub fn breadth_so_far(&self) -> f64 {
+        self.first_seen.count() as f64 / self.first_strings.len() as f64
+    }
+
+    pub fn of(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Covered> {
+        let mut within_reach: BitSet = (0..self.first_strings.len()).collect();
+        let (mut lacks_some, mut least_lacked) = (false, Lacked::Nothing);
+        let mut narrow = |part: &Part| {
+            within_reach.intersect_with(&part.first_strings);
+            lacks_some |= matches!(part.least_lacked, Lacked::String(_));
+            least_lacked = std::mem::replace(&mut least_lacked, Lacked::Nothing).combine(&part.least_lacked);
+        };
+        if self.parts.get(&OUTSIDER).map(|part| part.language.identity())
+            != set.within.as_ref().map(Language::identity)
+        {
+            self.parts.take(&OUTSIDER);
+        }
+        for &key in set.within.iter().map(|_| &OUTSIDER).chain(&set.languages) {
+            if let Some(part) = self.parts.get(&key).filter(|part| part.is_up_to_date(seen)) {
+                narrow(part);
+                continue;
+            }
+            let mut part = match (self.parts.take(&key), &set.within) {
+                (Some(known), _) => known,
+                (None, Some(outsider)) if key == OUTSIDER => self.new_part(outsider.clone(), budget)?,
+                (None, _) => self.new_part(self.family.language(key)?, budget)?,
+            };
+            part.update(seen, budget)?;
+            narrow(&part);
+            self.parts.insert(key, part, budget);
+        }
+        within_reach.union_with(&self.first_seen);
+        Ok(Covered {
+            lacks_some,
+            least_lacked,
+            breadth: within_reach.count() as f64 / self.first_strings.len() as f64,
+        })
+    }
+
+    fn new_part(&self, language: Language, budget: &Budget) -> Result<Part> {
+        let verdicts = language
+            .matcher(budget.limits())?
+            .matches_each(&self.first_strings.iter().collect::<Vec<_>>())?;
+        Ok(Part {
+            first_strings: (0..verdicts.len()).filter(|&position| verdicts[position]).collect(),
+            lacks: LazyIntersection::new(vec![&self.target - &language]),
+            least_lacked: Lacked::Unknown,
+            language,
+        })
+    }
+}
