@@ -136,3 +136,62 @@ def test_the_manual_is_true():
         )
         failed, tried = doctest.DocTestRunner().run(examples)
         assert failed == 0 and tried > 0
+
+
+def test_a_family_takes_languages_and_names():
+    odd = limitgen.Language("[0-9]+") - limitgen.Language(".*[02468]")
+    listed = limitgen.Family(["a+", odd, limitgen.Language("b+")])
+    assert listed.names() == ["a+", "language 2", "b+"]
+    named = limitgen.Family({"odd": odd, "word": "[a-z]+"})
+    assert limitgen.generate(named, ["13"], 1)["summary"]["tightest"] == ["odd"]
+    assert "odd" in named and 2 in named and limitgen.Language("[0-9]*[13579]") in named
+    assert not any(absent in named for absent in ["even", 0, -1, 3, limitgen.Language("x")])
+    assert "date" in limitgen.Family("formats")
+
+
+def test_families_pickle_and_copy(tmp_path):
+    path = tmp_path / "list.txt"
+    path.write_text("a+\n(\nb+\nc\n")
+    from_file = limitgen.Family(path, search=True, skip_invalid=True).first(3)
+    path.unlink()
+    from_function = limitgen.Family("a{{{}}}".format).first(2)
+    from_dict = limitgen.Family({"x": ~limitgen.Language("x"), "y": "y"})
+    for family in [from_file, from_function, from_dict, limitgen.Family("formats", search=True)]:
+        for twin in [pickle.loads(pickle.dumps(family)), copy.copy(family), copy.deepcopy(family)]:
+            assert (twin.names(), twin.notes, list(twin)) == (family.names(), family.notes, list(family))
+
+
+def closure_dimension(family):
+    return limitgen.check(limitgen.Family(family))["closure_dimension"]
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_worker_has_threads_of_its_own():
+    patterns = ["x|a+", "x|b+", "x|c+"]
+    assert closure_dimension(patterns) == "1"
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(closure_dimension, [patterns] * 2).get(timeout=60) == ["1", "1"]
+
+
+def test_a_lone_surrogate_is_an_invalid_output_and_a_bad_example():
+    judged = limitgen.score(".*", ["ab", "a\ud800b"], examples=["\udc00"])
+    assert (judged["valid"], judged["invalid"]) == (1, [{"line": 2, "string": r"a\ud800b", "position": 2}])
+    game = limitgen.play([".*"], 1, lambda _: "\ud800", rounds=2)
+    assert game["results"][0]["mistakes"] == [1, 2]
+    with pytest.raises(limitgen.InputError, match="surrogate"):
+        limitgen.generate([".*"], ["\ud800"])
+
+
+def test_a_tolerance_may_be_any_float():
+    for tolerance in [1e-9, 1 / 3, 1.0]:
+        options = {"algorithm": "representative", "groups": ["a.*"], "tolerance": tolerance}
+        assert limitgen.generate(["[a-z]+"], ["ab", "ac"], 1, **options)["strings"][0].startswith("a")
+
+
+def test_messages_name_keywords_and_results_list_their_limits():
+    with pytest.raises(limitgen.InputError, match="skip_invalid=True"):
+        limitgen.Family(["("])
+    wide = limitgen.Language("[ab]*a[ab]{30}", limits=limitgen.Limits(steps=10**6))
+    reached = limitgen.score(wide, ["a" * 31])["limits_reached"]
+    assert reached == [{"subject": "breadth", "resource": "steps", "max": 10**6}]

@@ -58,3 +58,45 @@ def test_errors_are_exceptions():
         Language("a").matches("one string")
     with pytest.raises(TypeError):
         hash(Language("a"))
+
+
+def test_a_lone_surrogate_is_in_no_language():
+    anything = ~Language("a")
+    assert "\ud800" not in anything
+    assert anything.matches(["b", "b\udfff", ""]) == [True, False, True]
+
+
+def test_languages_pickle_and_copy():
+    limits = Limits(steps=10**6)
+    shared = Language(r"\d", unicode=True, limits=limits)
+    made = ((shared | Language("x", search=True)) & ~Language("7")) - (shared & Family("formats")["integer"])
+    for twin in [pickle.loads(pickle.dumps(made)), copy.copy(made), copy.deepcopy(made)]:
+        assert twin == made and "٣" in twin and "axb" in twin and "3" not in twin
+    wide = pickle.loads(pickle.dumps(Language("[ab]*a[ab]{40}", limits=limits)))
+    with pytest.raises(LimitError, match=r"1000000 steps.*Limits\(steps="):
+        _ = wide.dfa_states
+
+
+def test_a_long_fold_works_and_pickles():
+    union = functools.reduce(operator.or_, (Language(f"w{n}") for n in range(10_000)))
+    assert union.size == 10_000 == pickle.loads(pickle.dumps(union)).size
+
+
+def test_a_costly_membership_test_lets_other_threads_run():
+    costly, ticks, stop = Language("(a?){1000}(a{1,40}){1,200}b"), [], threading.Event()
+
+    def tick():
+        while not stop.wait(0.0001):
+            ticks.append(inside)
+
+    inside, ticker, interval = False, threading.Thread(target=tick), sys.getswitchinterval()
+    # With so long an interval, the other thread runs only if the GIL is given up.
+    sys.setswitchinterval(1000)
+    ticker.start()
+    inside = True
+    assert not any("a" * 250 + "bb"[:n] in costly for n in [0, 2] * 20)
+    inside = False
+    stop.set()
+    ticker.join()
+    sys.setswitchinterval(interval)
+    assert any(ticks)

@@ -214,3 +214,26 @@ fn formats_follow_their_specifications() {
         );
     }
 }
+
+#[test]
+fn errors_have_kinds_and_name_no_flags() {
+    use limitgen::{Algorithm, ErrorKind, Language, Limits, Options, Resource, Session};
+    let tiny = Limits { steps: 10, ..Limits::default() };
+    let run = |algorithm| Session::new(&built_in("multiples"), algorithm, &Options::default()).err().unwrap();
+    for (error, kind) in [
+        (Language::new("(").unwrap_err(), ErrorKind::Pattern),
+        (toml("[[language]]\npattern = '('").unwrap_err(), ErrorKind::Pattern),
+        (toml("[[lang").unwrap_err(), ErrorKind::Family),
+        (Family::open("nowhere", &Loading::default()).unwrap_err(), ErrorKind::NotFound),
+        (built_in("slide").find("9").unwrap_err(), ErrorKind::NotFound),
+        (run(Algorithm::Uniform), ErrorKind::Unsupported),
+        (run(Algorithm::Representative), ErrorKind::Argument),
+        (
+            language("[ab]*a[ab]{9}").dfa_states(&tiny.budget()).unwrap_err(),
+            ErrorKind::Limit(Resource::Steps),
+        ),
+    ] {
+        assert_eq!(error.kind(), kind, "{error}");
+        assert!(!error.to_string().contains("--"), "{error}");
+    }
+}

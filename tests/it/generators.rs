@@ -299,3 +299,38 @@ fn a_catch_all_does_not_hide_a_messy_file() {
     // Here the quotes make them JSON strings.
     assert_eq!(hint(&["\"2022-03-14\""]), None);
 }
+
+#[test]
+fn every_pick_asks_the_oracle() {
+    for (_, pick) in Pick::ALL {
+        let options = Options { pick: Some(pick), ..Options::default() };
+        let mut session =
+            session(&list(&["[0-9]+", "[0-9a-f]+"]), Algorithm::NonUniform, &options, &["1234", "5678"]);
+        session.generate().unwrap();
+        let before = session.calls();
+        for _ in 0..50 {
+            session.generate().unwrap().unwrap();
+        }
+        let after = session.calls();
+        assert!(
+            after.membership + after.intersection >= before.membership + before.intersection + 50,
+            "{pick:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tolerance_may_be_written_in_any_usual_way() {
+    use limitgen::generator::Fraction;
+    for (text, parts) in [
+        ("1/3", (1, 3)),
+        ("0.25", (1, 4)),
+        (".5", (1, 2)),
+        ("1", (1, 1)),
+        ("1e-09", (1, 1_000_000_000)),
+        ("2.5E-1", (1, 4)),
+    ] {
+        assert_eq!(text.parse::<Fraction>().unwrap().parts(), parts);
+    }
+    assert!(["", "e", "1/0", "-1", "1e99", "nan"].iter().all(|text| text.parse::<Fraction>().is_err()));
+}

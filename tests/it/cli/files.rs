@@ -115,3 +115,85 @@ fn common_mistakes_get_a_message_that_names_them() {
         );
     }
 }
+
+#[test]
+fn a_report_or_a_plot_never_replaces_an_input() {
+    let folder = Folder::new();
+    folder.write("list.txt", LIST).write("in.txt", "12\n");
+    for command in [
+        "limitgen cost list.txt --plot ./list.txt",
+        "ln list.txt link.svg; limitgen cost list.txt --plot link.svg",
+        "limitgen play list.txt --target 1 --report list.txt",
+        "ln -s in.txt link.html; limitgen play list.txt --target 1 --inputs in.txt --report link.html",
+        "limitgen play list.txt --target 1 --inputs - --report in.txt < in.txt",
+    ] {
+        let ran = folder.shell(command);
+        assert!(ran.exit == 2 && ran.stderr.contains("will not write over it"), "{command}: {}", ran.stderr);
+        assert_eq!((folder.read("list.txt").as_str(), folder.read("in.txt").as_str()), (LIST, "12\n"));
+    }
+}
+
+#[test]
+fn a_report_and_a_plot_are_written_when_nobody_reads_the_output() {
+    let folder = Folder::new();
+    folder.shell("limitgen play slide --target 3 --rounds 1500 --json --report game.html | head -1");
+    assert!(folder.read("game.html").contains("of 1500") || folder.read("game.html").contains("1500 rounds"));
+    folder.shell("limitgen cost slide --plot cost.svg | true");
+    assert!(folder.read("cost.svg").contains("</svg>"));
+}
+
+#[test]
+fn lines_that_look_empty_are_no_examples() {
+    let folder = Folder::new();
+    folder.write("list.txt", LIST).write("blank.txt", " \n\t\n\u{A0}\n");
+    for (format, examples) in [("text", "12\n  \n\t\n7\n"), ("json", "\"12\"\n  \n\t\n\"7\"\n")] {
+        let ran = folder.run(&["generate", "list.txt", "--from", format], examples);
+        assert!(ran.exit == 0 && ran.stderr.contains("the 2 examples"), "{}", ran.stderr);
+    }
+    for command in [
+        "generate list.txt",
+        "generate list.txt --online",
+        "list list.txt --fits",
+        "play list.txt --target 1 --inputs",
+    ] {
+        let ran = folder.shell(&format!("limitgen {command} blank.txt"));
+        assert!(ran.exit == 2 && ran.stderr.contains("blank.txt: there are no"), "{command}: {}", ran.stderr);
+    }
+    assert_eq!(folder.run(&["match", " +"], "a\n  \n").stdout, "  \n");
+}
+
+#[test]
+fn damaged_utf16_is_refused_with_its_line() {
+    let folder = Folder::new();
+    let lone_surrogate: &[u8] = b"\xFF\xFE1\0\n\0\x00\xD82\0\n\0";
+    for damaged in [lone_surrogate, b"\xFF\xFE1\0\n\x002"] {
+        let ran = folder.write("e.txt", damaged).run(&["generate", "formats", "e.txt"], "");
+        assert!(ran.exit == 2 && ran.stderr.contains("e.txt:2: this is not valid UTF-16"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn swapped_arguments_and_json_taken_as_text_get_a_hint() {
+    let folder = Folder::new();
+    folder
+        .write("list.txt", LIST)
+        .write("e.txt", "12\n")
+        .write("f.toml", FAMILY)
+        .write("j.txt", "{\"string\": \"12\"}\n");
+    for (command, hint) in [
+        ("generate e.txt formats", "limitgen generate formats e.txt"),
+        ("generate dates formats", "limitgen generate formats dates"),
+        ("generate e.txt f.toml", "limitgen generate f.toml e.txt"),
+        ("generate e.txt list.txt", "limitgen generate list.txt e.txt"),
+        ("match e.txt [0-9]+", "limitgen match '[0-9]+' e.txt"),
+        ("score e.txt [0-9]+", "limitgen score '[0-9]+' e.txt"),
+        ("generate formats j.txt", "--from json"),
+        ("list formats --fits j.txt", "--from json"),
+        ("match [0-9]+ j.txt", "--from json"),
+        ("score [0-9]+ j.txt", "--from json"),
+        ("play list.txt --target 1 --inputs j.txt", "--from json"),
+    ] {
+        let ran = folder.run(&command.split(' ').collect::<Vec<_>>(), "");
+        assert!(ran.stderr.contains(hint), "{command}: {}", ran.stderr);
+    }
+}

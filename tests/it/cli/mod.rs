@@ -1,11 +1,13 @@
 //! The command line, run as a user would.
 
 mod cases;
+mod extremes;
 mod files;
 mod limits;
 mod manual;
 mod output;
 mod pictures;
+mod shortfalls;
 
 use std::io::Write;
 use std::path::Path;

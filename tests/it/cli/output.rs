@@ -126,3 +126,32 @@ fn every_command_shows_an_example_that_runs() {
             && folder.read("limitgen.bash").contains("non-uniform")
     );
 }
+
+#[test]
+fn witnesses_are_json_strings() {
+    let compared = run(&["compare", r"\x001\u{7F}\u{E0001}", "b"], "").stdout;
+    let explained = run(&["count", "--explain", r"\x001\u{7F}\u{E0001}"], "").stdout;
+    for text in [compared.lines().nth(1).unwrap(), explained.trim_end().trim_end_matches('.')] {
+        let literal = &text[text.find('"').unwrap()..];
+        assert_eq!(serde_json::from_str::<String>(literal).unwrap(), "\u{0}1\u{7F}\u{E0001}");
+    }
+}
+
+#[test]
+fn columns_line_up_under_wide_characters() {
+    let folder = Folder::new();
+    folder.write(
+        "f.toml",
+        "[[language]]\nname = '日本語'\npattern = 'a'\n[[language]]\nname = 'abc'\npattern = 'b'",
+    );
+    assert_eq!(
+        folder.run(&["list", "f.toml"], "").stdout,
+        "index  name    size\n1      日本語  1\n2      abc     1\n"
+    );
+}
+
+#[test]
+fn search_finds_the_strings_of_a_built_in_family_inside_others() {
+    let matching = run(&["match", "--search", "--family", "formats", "roman-numeral"], "see XIV.\nnone\n");
+    assert_eq!(matching.stdout, "see XIV.\n");
+}
