@@ -1,5 +1,8 @@
+import copy
 import doctest
 import itertools
+import multiprocessing
+import pickle
 import signal
 import threading
 import time

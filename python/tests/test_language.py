@@ -1,9 +1,15 @@
+import copy
+import functools
 import itertools
 import math
+import operator
+import pickle
+import sys
+import threading
 
 import pytest
 
-from limitgen import InputError, Language, LimitError, Limits
+from limitgen import Family, InputError, Language, LimitError, Limits
 
 
 def test_operators_are_those_of_a_set():

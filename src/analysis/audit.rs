@@ -84,21 +84,31 @@ pub fn audit(family: &Family, limits: &Limits, progress: &(dyn Fn() + Sync)) -> 
 /// A string of the rule that no earlier rule matches shows that it is alive, and then there is no
 /// finding. If an earlier rule matches the string, that rule is subtracted and the search goes on.
 fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Option<Finding>> {
-    let without = |by: &[&Member]| rule - &Language::any(by.iter().map(|member| member.language.clone()));
-    let (mut by, mut rest) = (Vec::<&Member>::new(), rule.clone());
+    // Each of these takes part in many searches, which should not all pay for writing its repeats out.
+    let mut alive = budget.reservation();
+    let mut pin = |language: &Language| {
+        let pinned = language.pinned(budget)?;
+        alive.add(pinned.bytes().saturating_sub(language.bytes())).map(|()| pinned)
+    };
+    let rule = pin(rule)?;
+    // The latest comes first: it matched what all the others left, so it is the likeliest to suffice.
+    let without = |by: &[(usize, Language)]| {
+        &rule - &Language::any(by.iter().rev().map(|(_, earlier)| earlier.clone()))
+    };
+    let (mut by, mut rest) = (Vec::new(), rule.clone());
     while let Some(witness) = rest.witness(budget)? {
         let Some(member) = first_match(earlier, witness, budget)? else { return Ok(None) };
-        by.push(member);
+        by.push((member.index, pin(&member.language)?));
         rest = without(&by);
     }
     // Drop the rules that the others make needless.
     for spare in (0..by.len()).rev() {
-        let member = by.remove(spare);
+        let shadowing = by.remove(spare);
         if !without(&by).is_empty(budget)? {
-            by.push(member);
+            by.push(shadowing);
         }
     }
-    let mut by: Vec<usize> = by.iter().map(|member| member.index).collect();
+    let mut by: Vec<usize> = by.iter().map(|&(index, _)| index).collect();
     by.sort_unstable();
     Ok(Some(if by.is_empty() { Finding::Empty } else { Finding::Shadowed { by } }))
 }

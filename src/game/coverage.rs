@@ -5,7 +5,7 @@ use bit_set::BitSet;
 use crate::error::Result;
 use crate::family::Family;
 use crate::language::{Language, LazyIntersection, Shortlex, StringSet, shortlex_order};
-use crate::limits::allowance::VERDICT;
+use crate::limits::allowance::{OTHER_STORE, VERDICT};
 use crate::limits::{Budget, Store, Weigh};
 use crate::oracle::{Seen, Selection};
 
@@ -96,7 +96,7 @@ impl Coverage {
             target: target.clone(),
             first_strings,
             first_seen: BitSet::new(),
-            parts: Store::default(),
+            parts: Store::new(OTHER_STORE),
         })
     }
 

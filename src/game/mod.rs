@@ -44,6 +44,9 @@ use crate::session::{Mode, PROVISIONAL_NOTE, Session, passed_over_note};
 use crate::text::quoted;
 use referee::Referee;
 
+/// Beside its strings, which are kept in several places.
+const BYTES_PER_TURN: usize = 128;
+
 /// How a game is played.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
@@ -64,6 +67,8 @@ pub struct Game {
     /// How many of the inputs shown are outside the target.
     strays: usize,
     rounds: usize,
+    /// What the game, the sessions and the referees keep of all rounds so far.
+    history_bytes: usize,
     /// The first player's last move, which adversaries may answer.
     last_move: Option<Move>,
 }
@@ -100,6 +105,7 @@ impl Game {
             shown: StringSet::default(),
             strays: 0,
             rounds: 0,
+            history_bytes: 0,
             last_move: None,
         })
     }
@@ -139,6 +145,8 @@ impl Game {
     /// The adversary's, and those of [`show`](Self::show).
     pub fn round(&mut self, adversary: &mut dyn Adversary) -> Result<Option<Vec<Turn>>> {
         let budget = self.account.budget();
+        // An adversary's strings are not the caller's own, and may grow longer in every round.
+        budget.check_memory(self.history_bytes).map_err(|error| error.about("the strings of the game"))?;
         let view = View {
             round: self.rounds + 1,
             family: &self.family,
@@ -173,6 +181,8 @@ impl Game {
                 &mut player.limits_reached,
                 playing.take_shortfalls().into_iter().chain(judging.take_shortfalls()),
             );
+            self.history_bytes +=
+                BYTES_PER_TURN + 3 * input.len() + 2 * turn.output.as_ref().map_or(0, String::len);
             if !turn.correct {
                 player.mistakes.push(self.rounds);
             }

@@ -4,6 +4,8 @@
 //! A group is *dead* in a set that has no unused string of it. The set is *feasible* if each dead
 //! group's share is within the tolerance, and so is what each live one gets of their total.
 
+use std::rc::Rc;
+
 use hashbrown::HashSet;
 use num_bigint::BigUint;
 use num_rational::Ratio;
@@ -15,7 +17,10 @@ use crate::error::{Error, Result, Setting};
 use crate::family::Family;
 use crate::language::{Language, Size};
 use crate::limits::{Budget, Weigh};
-use crate::oracle::{Intersection, Oracle, Selection};
+use crate::oracle::{Oracle, Selection};
+
+/// For each group, an unused string of a set. It is `None` if the group is dead there.
+type Witnesses = Vec<Option<Rc<str>>>;
 
 pub(super) struct Representative {
     groups: Groups,
@@ -39,36 +44,69 @@ impl Representative {
         })
     }
 
-    /// The chance of each live group of an intersection, if that is feasible.
-    fn shares(
+    fn part(&self, group: usize, languages: &[usize]) -> Selection {
+        let groups = if languages.is_empty() { &self.within } else { &self.groups.languages };
+        Selection { languages: languages.to_vec(), within: Some(groups[group].clone()) }
+    }
+
+    /// The witnesses of the intersection of `languages`, if that is feasible. Those of all but the last
+    /// language are `known`, and usually hold for it too.
+    fn witnesses(
         &self,
         languages: &[usize],
+        known: Option<&Witnesses>,
         round: &Round,
-        oracle: &mut dyn Intersection,
-    ) -> Result<Option<Vec<(Selection, Fraction)>>> {
-        let (examples, tolerance) = (round.seen.examples.len().max(1) as u64, self.groups.tolerance.0);
-        let (mut live, mut dead) = (Vec::new(), 0);
-        let groups = if languages.is_empty() { &self.within } else { &self.groups.languages };
-        for (group, &count) in groups.iter().zip(&self.counts) {
-            let set = Selection { languages: languages.to_vec(), within: Some(group.clone()) };
-            if oracle.unused(&set, round.seen, round.budget)?.is_some() {
-                live.push((set, count));
-            } else if Ratio::new(count, examples) > tolerance {
+        oracle: &mut dyn Oracle,
+    ) -> Result<Option<Witnesses>> {
+        let mut witnesses = Witnesses::new();
+        for (group, &count) in self.counts.iter().enumerate() {
+            let witness = match known.map(|known| &known[group]) {
+                Some(None) => None,
+                Some(Some(string))
+                    if oracle.contains(languages[languages.len() - 1], string, round.budget)? =>
+                {
+                    Some(string.clone())
+                }
+                _ => oracle.unused(&self.part(group, languages), round.seen, round.budget)?.map(Rc::from),
+            };
+            if witness.is_none() && self.is_past_tolerance(count, 1) {
                 return Ok(None);
-            } else {
-                dead += count;
+            }
+            witnesses.push(witness);
+        }
+        let (live, dead) = self.live_groups_and_dead_examples(&witnesses);
+        Ok((live > 0 && !self.is_past_tolerance(dead, live)).then_some(witnesses))
+    }
+
+    fn examples(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    /// Whether the share of `count` examples, divided among some groups, is more than the tolerance.
+    fn is_past_tolerance(&self, count: u64, groups: u64) -> bool {
+        count > 0 && Ratio::new(count, self.examples() * groups) > self.groups.tolerance.0
+    }
+
+    fn live_groups_and_dead_examples(&self, witnesses: &Witnesses) -> (u64, u64) {
+        let dead = self.counts.iter().zip(witnesses).filter(|(_, witness)| witness.is_none());
+        (witnesses.iter().flatten().count() as u64, dead.map(|(count, _)| count).sum())
+    }
+
+    /// Each live group gets its own share, and an equal part of the dead ones'.
+    fn mixture(&self, languages: &[usize], witnesses: &Witnesses) -> Output {
+        let (live, dead) = self.live_groups_and_dead_examples(witnesses);
+        let mut parts = Vec::new();
+        for (group, &count) in self.counts.iter().enumerate().filter(|&(group, _)| witnesses[group].is_some())
+        {
+            let chance = match self.examples() {
+                0 => Fraction::new(1, live),
+                examples => Fraction::new(count * live + dead, examples * live),
+            };
+            if chance != Fraction::default() {
+                parts.push((self.part(group, languages), chance));
             }
         }
-        let whole = examples * live.len() as u64;
-        if live.is_empty() || Ratio::new(dead, whole) > tolerance {
-            return Ok(None);
-        }
-        // The live groups divide the dead ones' share equally. Before the first example, that is all there is.
-        let to_divide = if round.seen.examples.is_empty() { 1 } else { dead };
-        let groups = live.len() as u64;
-        let shares =
-            live.into_iter().map(|(set, count)| (set, Fraction::new(count * groups + to_divide, whole)));
-        Ok(Some(shares.filter(|&(_, share)| share != Fraction::default()).collect()))
+        Output::Mixture(parts)
     }
 }
 
@@ -80,16 +118,22 @@ impl Generator for Representative {
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
         self.groups.count(&round.seen.examples, &mut self.counts, round.budget)?;
         // The shares change with every example, so no decision carries over from the last round.
-        let mut shares = None;
-        Greedy::default().next_round(round.fitting, Passes::Expire, |languages| {
-            let Some(narrower) = self.shares(languages, round, oracle)? else { return Ok(Decision::Dropped) };
-            shares = Some(narrower);
+        let mut witnesses = None;
+        let decided = Greedy::default().next_round(round.fitting, Passes::Expire, |languages| {
+            let Some(narrower) = self.witnesses(languages, witnesses.as_ref(), round, oracle)? else {
+                return Ok(Decision::Dropped);
+            };
+            witnesses = Some(narrower);
             Ok(Decision::Kept)
         })?;
-        if shares.is_none() {
-            shares = self.shares(&[], round, oracle)?;
+        if witnesses.is_none() {
+            witnesses = self.witnesses(&[], None, round, oracle)?;
         }
-        Ok(shares.map_or(Output::Examples, Output::Mixture).into())
+        Ok(witnesses
+            .map_or(Output::Examples, |witnesses| {
+                self.mixture(&decided.languages(Decision::Kept), &witnesses)
+            })
+            .into())
     }
 
     /// Dead groups hold at most F examples, where F is the most strings that the finite groups of

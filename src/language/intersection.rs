@@ -8,6 +8,7 @@ use super::unused::Progress;
 use super::{Language, Tester};
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Extent, Finiteness, Pump, State};
 use crate::error::Result;
+use crate::expr::Expr;
 use crate::limits::{Budget, Weigh, allowance};
 
 /// With more languages than this, even setting up their whole product is not worth a try.
@@ -40,7 +41,13 @@ enum Refined {
 
 impl LazyIntersection {
     pub fn new(languages: Vec<Language>) -> Self {
-        let active = if languages.len() <= 2 { languages.clone() } else { Vec::new() };
+        // A complement hardly prunes a search. So of `a - b - c`, it starts from `a`.
+        let is_positive = |language: &&Language| !matches!(language.expr(), Expr::Not(_));
+        let active = match languages.iter().filter(is_positive).count() {
+            _ if languages.len() <= 2 => languages.clone(),
+            ..=2 => languages.iter().filter(is_positive).cloned().collect(),
+            _ => Vec::new(),
+        };
         let bytes = languages.iter().map(Weigh::bytes).fold(0, usize::saturating_add);
         let parts =
             languages.into_iter().map(|language| Part { tester: Tester::new(language), rejections: 0 });

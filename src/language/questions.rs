@@ -4,7 +4,7 @@ use super::automata::{Factor, Factors, ask_product};
 use super::{Language, LazyIntersection};
 use crate::automaton::{Conjunction, Extent, Finiteness};
 use crate::error::Result;
-use crate::expr::Expr;
+use crate::expr::{Expr, SHORT_STRING};
 use crate::limits::Budget;
 
 /// How two languages lie to each other: the first of these that holds.
@@ -139,6 +139,9 @@ impl Language {
             budget.spend(1)?;
             return Ok(false);
         }
+        if self.has_short_string_outside(other, budget)? {
+            return Ok(false);
+        }
         let Some(witness) = self.witness(budget)? else { return Ok(true) };
         if !other.contains(witness, budget)? {
             return Ok(false);
@@ -146,6 +149,19 @@ impl Language {
         let mut difference = self.factors(budget)?;
         other.add_factors(true, &mut difference, budget)?;
         is_empty(&difference, budget)
+    }
+
+    /// A quick way to refute an inclusion without writing long repeats out. `false` proves nothing.
+    #[inline]
+    pub(crate) fn has_short_string_outside(&self, other: &Self, budget: &Budget) -> Result<bool> {
+        let (inner, outer) = match (self.expr(), other.expr()) {
+            (Expr::LongRepeats(inner), Expr::LongRepeats(outer)) => (&inner.loose, &outer.loose),
+            (Expr::LongRepeats(inner), Expr::Automaton(outer)) => (&inner.loose, &**outer),
+            (Expr::Automaton(inner), Expr::LongRepeats(outer)) => (&**inner, &outer.loose),
+            _ => return Ok(false),
+        };
+        let witness = Conjunction::new(&[inner], &[outer]).witness(budget)?;
+        Ok(witness.is_some_and(|witness| witness.len() <= SHORT_STRING))
     }
 
     /// Whether both have the same strings.

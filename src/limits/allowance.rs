@@ -46,11 +46,12 @@ pub struct MemoryShare(pub(super) u64);
 pub const SHARED_STORE: MemoryShare = MemoryShare(4);
 /// What a session sets aside for the private stores of its oracle, its picks and its referee.
 pub const SESSION_STORES: MemoryShare = MemoryShare(3);
-/// Each of those stores, as a part of the memory that is then left.
-pub const ONE_STORE: MemoryShare = MemoryShare(10);
+/// Those stores, as parts of the memory that is then left: the one for membership tests, and each other.
+pub const TESTER_STORE: MemoryShare = MemoryShare(4);
+pub const OTHER_STORE: MemoryShare = MemoryShare(16);
 /// The generated languages that fit a session's examples. It uses them in every round, so they must fit
-/// in a store.
-pub const FITTING_LANGUAGES: MemoryShare = MemoryShare(12);
+/// in the shared store.
+pub const FITTING_LANGUAGES: MemoryShare = MemoryShare(2);
 /// What an infinite family remembers of the order of its languages.
 pub const FAMILY_ORDER: MemoryShare = MemoryShare(8);
 /// The look-up tables of one walk in order, one sampler or one intersection's membership tests.
@@ -80,6 +81,8 @@ pub const COMMON_STRINGS: Steps = Fixed(1_000_000);
 pub const ALL_AT_ONCE: Steps = OneInRest(4);
 /// Asking whether all the languages that `cautious` hopes to keep share an unused string.
 pub const CAUTIOUS_ALL_AT_ONCE: Steps = OneIn(40);
+/// Showing that a language contains one of the tightest, so that it need not be looked at again.
+pub const WIDER_THAN_TIGHTEST: Steps = OneIn(2000);
 /// One way of picking a string, before the next way.
 pub const ONE_PICK: Steps = OneIn(50);
 
@@ -99,8 +102,7 @@ pub const CAUTIOUS_LANGUAGE: Allowance = allow(OneIn(160), CAUTIOUS_ROUND.purpos
 pub const TELL_TALE: Allowance = allow(OneInRest(10), "finding a true tell-tale");
 pub const WHOLE_FAMILY: Allowance = allow(OneIn(3), TELL_TALE.purpose);
 pub const SMALLEST_TELL_TALE: Allowance = allow(OneInRest(2), "finding a smallest tell-tale");
-pub const TIGHTEST: Allowance = allow(OneIn(200), "finding the tightest languages");
-pub const TIGHTEST_ONE_PAIR: Allowance = allow(OneIn(2000), TIGHTEST.purpose);
+pub const TIGHTEST: Allowance = allow(OneIn(50), "finding the tightest languages");
 pub const NEAREST: Allowance = allow(OneIn(10), "finding the nearest language");
 pub const STRAY_EXAMPLE: Allowance = allow(OneIn(10), "looking for a stray example");
 pub const STRAY_EXAMPLE_SIZES: Allowance = allow(OneIn(300), STRAY_EXAMPLE.purpose);
@@ -125,7 +127,7 @@ pub const CHECK_SIZES: Allowance = allow(OneIn(8), "sizes and DFAs");
 pub const CHECK_ONE_DFA: Allowance = allow(OneInRest(2), CHECK_SIZES.purpose);
 pub const CHECK_INCLUSIONS: Allowance = allow(OneIn(8), "inclusions");
 pub const CHECK_ONE_INCLUSION: Allowance = allow(OneInRest(4), CHECK_INCLUSIONS.purpose);
-pub const CHECK_COMPLEXITIES: Allowance = allow(OneIn(2), "m");
+pub const CHECK_COMPLEXITIES: Allowance = allow(OneIn(2), "finding m");
 pub const CHECK_PARETO: Allowance = allow(OneIn(4), "the Pareto-optimal order");
 pub const CHECK_DIMENSION: Allowance = allow(OneIn(12), "the feedback and noisy dimensions");
 pub const CHECK_VERDICTS: Allowance = allow(OneIn(3), "the verdicts on the whole family");

@@ -45,7 +45,7 @@ pub(crate) fn ask_in_parallel<Q: Sync, A: Send>(
 /// the others left over, for as long as that at least triples their share.
 ///
 /// On a very long list an equal share would answer nothing. So each question gets a least share, until
-/// the questions that fell short have wasted half of the allowance.
+/// the allowance is spent, or half of it has been wasted on questions that fell short.
 pub(crate) fn fair_share<Q: Sync, A: Send>(
     questions: &[Q],
     account: &Account,
@@ -68,7 +68,7 @@ pub(crate) fn fair_share<Q: Sync, A: Send>(
             break;
         }
         for batch in open.chunks(BATCH) {
-            let steps = if wasted > total / 2 { equal_share } else { share };
+            let steps = if left == 0 || wasted > total / 2 { equal_share } else { share };
             for (&question, result) in batch.iter().zip(ask_in_parallel(batch, account, steps, ask_one)) {
                 let (answer, spent) = result?;
                 left = left.saturating_sub(spent);

@@ -10,7 +10,8 @@ use std::sync::{Arc, LazyLock};
 
 use quick_cache::{DefaultHashBuilder, Lifecycle, OptionsBuilder, Weighter, sync, unsync};
 
-use super::{Budget, allowance};
+use super::Budget;
+use super::allowance::{self, MemoryShare};
 use crate::error::Result;
 
 /// What a cache's own tables take for each entry.
@@ -36,17 +37,20 @@ impl<K, V: Weigh> Weighter<K, V> for ByBytes {
 
 pub(crate) struct Store<K, V> {
     cache: unsync::Cache<K, V, ByBytes>,
+    share: MemoryShare,
     /// The value last given out by [`entry`](Self::entry). It may grow, so it is weighed when it goes back.
     in_use: Option<(K, V)>,
 }
 
-impl<K: Eq + Hash, V: Weigh> Default for Store<K, V> {
-    fn default() -> Self {
-        Self { cache: unsync::Cache::with_weighter(EXPECTED_ENTRIES, FIRST_CAPACITY, ByBytes), in_use: None }
-    }
-}
-
 impl<K: Clone + Eq + Hash, V: Weigh> Store<K, V> {
+    pub fn new(share: MemoryShare) -> Self {
+        Self {
+            cache: unsync::Cache::with_weighter(EXPECTED_ENTRIES, FIRST_CAPACITY, ByBytes),
+            share,
+            in_use: None,
+        }
+    }
+
     /// The value for `key`, to be changed. It is made anew if it is not there, or has been evicted.
     #[inline]
     pub fn entry(&mut self, key: &K, budget: &Budget, make: impl FnOnce() -> Result<V>) -> Result<&mut V> {
@@ -70,7 +74,7 @@ impl<K: Clone + Eq + Hash, V: Weigh> Store<K, V> {
     }
 
     pub fn insert(&mut self, key: K, value: V, budget: &Budget) {
-        let capacity = budget.bytes_for(allowance::ONE_STORE) as u64;
+        let capacity = budget.bytes_for(self.share) as u64;
         if capacity != self.cache.capacity() {
             self.cache.set_capacity(capacity);
         }

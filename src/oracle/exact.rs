@@ -8,6 +8,9 @@ use crate::language::{Language, LazyIntersection, Size, StringSet, Tester, narro
 use crate::limits::{Budget, Store, allowance};
 use crate::text::quoted;
 
+/// For looking a language up and making it part of an intersection.
+const STEPS_PER_LANGUAGE: usize = 12;
+
 /// Exact answers about a [`Family`]. It looks for a witness before it builds a product, and
 /// carries witnesses over from one question to the next.
 ///
@@ -47,8 +50,8 @@ impl Exact {
     pub fn new(family: &Family) -> Self {
         Self {
             family: family.clone(),
-            testers: Store::default(),
-            intersections: Store::default(),
+            testers: Store::new(allowance::TESTER_STORE),
+            intersections: Store::new(allowance::OTHER_STORE),
             last_pump: None,
             closures: Default::default(),
         }
@@ -84,13 +87,13 @@ impl Exact {
         {
             return Ok(Extent::Infinite(pump));
         }
-        budget.spend(6 * indices.len())?;
+        budget.spend(STEPS_PER_LANGUAGE * indices.len())?;
         LazyIntersection::new(Selection::of(indices).parts(&self.family)?).extent(budget)
     }
 
     fn intersection(&mut self, set: &Selection, budget: &Budget) -> Result<&mut LazyIntersection> {
         self.intersections.entry(set, budget, || {
-            budget.spend(6 * set.languages.len())?;
+            budget.spend(STEPS_PER_LANGUAGE * set.languages.len())?;
             Ok(LazyIntersection::new(set.parts(&self.family)?))
         })
     }
@@ -107,7 +110,7 @@ impl Exact {
             }
             return Ok(verdict);
         };
-        tester.speed_up(budget.bytes_for(allowance::ONE_STORE) / 2, budget)?;
+        tester.speed_up(budget.bytes_for(allowance::OTHER_STORE), budget)?;
         let verdict = tester.contains(string, budget);
         self.testers.insert(index, tester, budget);
         verdict

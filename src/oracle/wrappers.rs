@@ -4,7 +4,7 @@ use super::{Closure, Inclusion, Intersection, Membership, Oracle, Order, Seen, S
 use crate::automaton::{Extent, Finiteness};
 use crate::error::Result;
 use crate::language::{Size, StringSet};
-use crate::limits::{Budget, Store, Weigh};
+use crate::limits::{Budget, Store, Weigh, allowance};
 
 /// How many questions of each kind an oracle was asked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -141,7 +141,7 @@ impl Weigh for Remembered {
 impl<O> Cached<O> {
     /// Wraps an oracle.
     pub fn new(inner: O) -> Self {
-        Self { inner, answers: Store::default(), hits: 0 }
+        Self { inner, answers: Store::new(allowance::OTHER_STORE), hits: 0 }
     }
 
     /// `weigh` gives the bytes that an answer and its question hold on the heap.

@@ -25,7 +25,7 @@ impl Picker {
         Self {
             pick,
             random: Random::seed_from_u64(seed),
-            similar: Similar::default(),
+            similar: Similar::new(),
             unsampled: None,
             shortened: None,
         }

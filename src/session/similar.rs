@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::proposal::{Boldness, Donors, Proposal, below};
 use crate::error::Result;
 use crate::language::{LazyIntersection, Random};
-use crate::limits::{Budget, Store, Weigh};
+use crate::limits::{Budget, Store, Weigh, allowance};
 use crate::oracle::{Membership, Seen, Selection};
 
 /// Each level, with the failures in a row that end it.
@@ -22,7 +22,6 @@ const LEVELS: [(Boldness, usize); 5] = [
 /// cache miss each time, and give no better strings.
 const NEARBY: usize = 1024;
 
-#[derive(Default)]
 pub(super) struct Similar {
     /// By the set's `within` part alone, since groups run out of proposals separately.
     outsiders: Store<Selection, Outsider>,
@@ -51,6 +50,17 @@ impl Weigh for Outsider {
 }
 
 impl Similar {
+    pub fn new() -> Self {
+        Self {
+            outsiders: Store::new(allowance::OTHER_STORE),
+            languages: Vec::new(),
+            test_order: Vec::new(),
+            examples_at_restart: 0,
+            turn: 0,
+            proposal: Proposal::default(),
+        }
+    }
+
     pub fn find(
         &mut self,
         set: &Selection,

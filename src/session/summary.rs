@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{LimitReached, Setting, Spelling};
-use crate::limits::allowance::{Allowance, SCOPE, TIGHTEST};
+use crate::limits::allowance::SCOPE;
 use crate::text::{counted, quoted};
 
 pub(super) const MOST_NAMED: usize = 5;
@@ -23,8 +23,7 @@ pub struct Summary {
     pub any_fits: Option<bool>,
     /// How many of those tried fit.
     pub fitting: usize,
-    /// Up to five that fit and contain no other that does, unless `limits_reached` says that
-    /// they could not all be compared.
+    /// Up to five that fit and contain no other that does. A limit can leave fewer, or none.
     pub tightest: Vec<Arc<str>>,
     /// With noise: the examples that those reject, by line.
     pub rejected: Vec<(usize, String)>,
@@ -85,7 +84,7 @@ impl Summary {
         if self.goes_on && (self.certain < self.written || self.written == 0) {
             let (tried, horizon) = (counted(self.tried, "language"), spell(Setting::Horizon));
             let advice =
-                if self.fell_short_of(SCOPE) { String::new() } else { format!("; {horizon} tries more") };
+                if self.scope_was_cut_short() { String::new() } else { format!("; {horizon} tries more") };
             lines.push(format!("Tried {tried} of a family that goes on{advice}."));
         }
         lines.push(self.what_fits());
@@ -113,8 +112,8 @@ impl Summary {
         lines.join("\n")
     }
 
-    fn fell_short_of(&self, allowance: Allowance) -> bool {
-        self.limits_reached.iter().any(|limit| limit.subject.as_deref() == Some(allowance.purpose))
+    fn scope_was_cut_short(&self) -> bool {
+        self.limits_reached.iter().any(|limit| limit.subject.as_deref() == Some(SCOPE.purpose))
     }
 
     fn what_fits(&self) -> String {
@@ -126,12 +125,7 @@ impl Summary {
             (0, Some(false)) => format!("None of {among} fits the {examples}, and no later one does."),
             (0, None) => format!("None of {among} fits the {examples}."),
             (1, _) => format!("1 of {among} fits the {examples}: {}.", names.join(", ")),
-            (many, _) if self.fell_short_of(TIGHTEST) => {
-                format!(
-                    "{many} of {among} fit the {examples}. Not all could be compared; among them: {}.",
-                    names.join(", ")
-                )
-            }
+            (many, _) if names.is_empty() => format!("{many} of {among} fit the {examples}."),
             (many, _) => format!("{many} of {among} fit the {examples}. The tightest: {}.", names.join(", ")),
         }
     }
