@@ -46,7 +46,6 @@ struct Usage<'a> {
 }
 
 /// The slot of a transition that exists, and its target.
-#[inline]
 fn follow(dfa: &Automaton, table: &ByteTable, state: State, c: char) -> (usize, State) {
     if c.is_ascii() {
         return (state as usize * ASCII + c as usize, table.step(state, c as u8));
@@ -63,6 +62,11 @@ impl<'a> Usage<'a> {
 
     #[inline]
     fn add(&mut self, string: &str, times: f64) {
+        if string.is_ascii() {
+            return self
+                .table
+                .trace(string, |state, byte| self.times[state as usize * ASCII + byte as usize] += times);
+        }
         let mut state = START;
         for c in string.chars() {
             let (slot, next) = follow(self.dfa, self.table, state, c);

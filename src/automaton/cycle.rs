@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use bit_set::BitSet;
-use hashbrown::HashMap;
 use petgraph::visit::{DfsPostOrder, GraphBase, IntoNeighbors, VisitMap};
 
 use super::antichain::Antichain;
@@ -80,6 +79,8 @@ struct Marks {
     /// Acceptance is known to be reachable from here.
     live: bool,
     on_cycle: bool,
+    /// Its place on the path, while it is open.
+    depth: u32,
 }
 
 /// A state on the path from the start to where the search stands.
@@ -97,7 +98,6 @@ pub(super) struct CycleSearch<'a> {
     goal: Goal,
     antichain: Antichain,
     marks: Vec<Marks>,
-    depths: Vec<u32>,
     path: Vec<Step>,
     successors: Vec<State>,
     any_string: bool,
@@ -114,7 +114,6 @@ impl<'a> CycleSearch<'a> {
             goal,
             antichain: Antichain::default(),
             marks: Vec::with_capacity(64),
-            depths: Vec::with_capacity(64),
             path: Vec::with_capacity(32),
             successors: Vec::with_capacity(16),
             any_string: false,
@@ -171,7 +170,7 @@ impl<'a> CycleSearch<'a> {
     /// Every state on the path can reach this one. So a cycle is live if it comes before a live state
     /// on the path (`after_cycle`), or closes at or before one (`live_depth`).
     fn enter(&mut self, state: State) -> Result<()> {
-        let Self { product, marks, depths, path, successors, .. } = self;
+        let Self { product, marks, path, successors, .. } = self;
         let mut live = product.accepts_at(state);
         let wanted =
             self.goal == Goal::LiveCycle || (!live && self.antichain.admit(product, state, self.budget)?);
@@ -180,10 +179,8 @@ impl<'a> CycleSearch<'a> {
             product.successors(state, |_, target| successors.push(target))?;
         }
         marks.resize(product.tuples.len(), Marks::default());
-        depths.resize(product.tuples.len(), 0);
         let depth = path.len() as u32;
-        marks[state as usize].open = true;
-        depths[state as usize] = depth;
+        marks[state as usize] = Marks { open: true, depth, ..Marks::default() };
         let (mut after_cycle, mut live_depth) =
             path.last().map_or((None, None), |step| (step.after_cycle, step.live_depth));
         for &target in successors.iter() {
@@ -192,7 +189,7 @@ impl<'a> CycleSearch<'a> {
             if seen.open {
                 seen.on_cycle = true;
                 after_cycle = Some(target);
-                if live_depth.is_some_and(|live| depths[target as usize] <= live) {
+                if live_depth.is_some_and(|live| seen.depth <= live) {
                     self.pivot = Some(target);
                 }
             }
@@ -235,17 +232,16 @@ impl<'a> CycleSearch<'a> {
         if !nonempty && wanted(&self.product, from) {
             return Ok(String::new());
         }
-        let mut came_from = HashMap::new();
+        let mut came_from: Vec<Option<(State, char)>> = vec![None; self.marks.len()];
+        self.product.search_bytes = 24 * self.marks.len();
         let mut queue = VecDeque::from([from]);
         let mut edges = Vec::new();
         while let Some(state) = queue.pop_front() {
-            self.product.search_bytes = 16 * self.marks.len() + 32 * came_from.len();
             self.product.successors(state, |label, target| edges.push((label.representative(), target)))?;
             for (c, target) in edges.drain(..) {
                 if wanted(&self.product, target) {
                     let (mut backwards, mut at) = (vec![c], state);
-                    while at != from {
-                        let (before, c) = came_from[&at];
+                    while let Some((before, c)) = came_from[at as usize] {
                         backwards.push(c);
                         at = before;
                     }
@@ -253,8 +249,8 @@ impl<'a> CycleSearch<'a> {
                 }
                 let visited =
                     self.marks.get(target as usize).is_some_and(|marks| marks.open || marks.finished);
-                if visited && target != from && !came_from.contains_key(&target) {
-                    came_from.insert(target, (state, c));
+                if visited && target != from && came_from[target as usize].is_none() {
+                    came_from[target as usize] = Some((state, c));
                     queue.push_back(target);
                 }
             }

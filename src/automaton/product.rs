@@ -55,7 +55,7 @@ impl<'a> Product<'a> {
         Ok(Self { inside, outside, tuples, search_bytes: 0, budget, tuple, levels })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn accepts_at(&self, state: State) -> bool {
         let (states, subsets) = self.tuples[state].split_at(self.inside.len());
         self.inside.iter().zip(states).all(|(automaton, &state)| automaton.accepts_at(state))

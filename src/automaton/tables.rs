@@ -95,7 +95,7 @@ impl Lists {
     }
 
     /// The list's number, which is the old [`len`](Self::len) if the list is new.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, list: &[u32]) -> u32 {
         if self.grid.is_empty() {
             if self.cells > Self::FREE_CELLS + Self::CELLS_PER_TUPLE * self.len() {

@@ -278,7 +278,7 @@ impl<'a> Reader<'a> {
         let leaves_nothing = || (!&excluded).is_empty(&self.budget);
         if scope.search
             && !excluded.has_parameters()
-            && self.budget.try_within(allowance::DIRECT_SEARCH, leaves_nothing)? == Some(true)
+            && self.budget.try_within(allowance::EMPTY_ENTRY, leaves_nothing)? == Some(true)
         {
             self.note(value, "under `search` every string contains a match of this `except`, so none is left; anchor it with ^ and $");
         }

@@ -31,17 +31,15 @@ impl Generator for Cautious {
             return Ok(Move::draw(closure));
         }
         // Nearly always every language that is worth a test passes it, and one question shows that.
-        let hoped_for = self.greedy.next_round(round.fitting, Passes::Last, |_| Ok(Decision::Kept))?;
-        let mut kept = Selection::of(hoped_for.languages(Decision::Kept));
+        self.greedy.decide(round.fitting, Passes::Last, |_| Ok(Decision::Kept))?;
+        let mut kept = Selection::of(self.greedy.kept());
         let all_pass =
             || Ok(kept.languages.is_empty() || oracle.unused(&kept, round.seen, round.budget)?.is_some());
-        if round.budget.try_within(CAUTIOUS_ALL_AT_ONCE, all_pass)? == Some(true) {
-            self.greedy = hoped_for;
-        } else {
-            self.greedy = test_one_by_one(&self.greedy, round, oracle)?;
-            kept.languages = self.greedy.languages(Decision::Kept);
+        if round.budget.try_within(CAUTIOUS_ALL_AT_ONCE, all_pass)? != Some(true) {
+            test_one_by_one(&mut self.greedy, round, oracle)?;
+            kept = Selection::of(self.greedy.kept());
         }
-        Ok(Move { abandoned: self.greedy.languages(Decision::TooCostly), ..Move::from_all(kept.languages) })
+        Ok(Move { abandoned: self.greedy.too_costly(), ..Move::from_all(kept.languages) })
     }
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
@@ -62,11 +60,11 @@ fn closure_with_unused_string(round: &Round, oracle: &mut dyn Oracle) -> Result<
 }
 
 /// An unused string of the languages kept so far is a *witness*, and often settles the next by itself.
-fn test_one_by_one(greedy: &Greedy, round: &Round, oracle: &mut dyn Oracle) -> Result<Greedy> {
+fn test_one_by_one(greedy: &mut Greedy, round: &Round, oracle: &mut dyn Oracle) -> Result<()> {
     let budget = round.budget;
     // Without a first language there is no output, so that one may take the whole budget.
     let Some((first, mut witness)) = first_with_unused_string(round, oracle)? else {
-        return greedy.next_round(round.fitting, Passes::Expire, |_| Ok(Decision::Dropped));
+        return greedy.decide(round.fitting, Passes::Expire, |_| Ok(Decision::Dropped));
     };
     let test = |languages: &[usize]| {
         let candidate = languages[languages.len() - 1];
@@ -84,7 +82,7 @@ fn test_one_by_one(greedy: &Greedy, round: &Round, oracle: &mut dyn Oracle) -> R
         })?;
         Ok(passes.map_or(Decision::TooCostly, Decision::keep_if))
     };
-    budget.child_scope(CAUTIOUS_ROUND.steps, || greedy.next_round(round.fitting, Passes::Expire, test))
+    budget.child_scope(CAUTIOUS_ROUND.steps, || greedy.decide(round.fitting, Passes::Expire, test))
 }
 
 fn first_with_unused_string(round: &Round, oracle: &mut dyn Oracle) -> Result<Option<(usize, String)>> {

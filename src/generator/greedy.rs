@@ -30,19 +30,23 @@ pub(super) enum Passes {
 #[derive(Default)]
 pub(super) struct Greedy {
     decided: Vec<(usize, Decision)>,
+    kept: Vec<usize>,
 }
 
 impl Greedy {
-    /// The next round's decisions. `test` gets the languages kept so far, with the candidate last.
+    /// Makes this round's decisions. `test` gets the languages kept so far, with the candidate last.
     ///
     /// More languages can only make the test harder. So a language stays out while all that were kept
     /// before it still are, and one that was kept stays in while no other has joined before it.
-    pub fn next_round(
-        &self,
+    pub fn decide(
+        &mut self,
         order: &[usize],
         passes: Passes,
         mut test: impl FnMut(&[usize]) -> Result<Decision>,
-    ) -> Result<Self> {
+    ) -> Result<()> {
+        if passes == Passes::Last && self.decided.iter().map(|(language, _)| language).eq(order) {
+            return Ok(());
+        }
         let (mut decided, mut kept) = (Vec::with_capacity(order.len()), Vec::with_capacity(order.len()));
         let (mut some_left, mut some_joined) = (false, false);
         let mut last_round = self.decided.as_slice();
@@ -68,7 +72,8 @@ impl Greedy {
             }
             decided.push((language, decision));
         }
-        Ok(Self { decided })
+        *self = Self { decided, kept };
+        Ok(())
     }
 
     /// Keeps each language that leaves the intersection infinite, and returns those.
@@ -78,16 +83,20 @@ impl Greedy {
         oracle: &mut dyn Intersection,
         budget: &Budget,
     ) -> Result<Vec<usize>> {
-        *self = self.next_round(order, Passes::Last, |languages| {
+        self.decide(order, Passes::Last, |languages| {
             Ok(Decision::keep_if(matches!(oracle.extent(languages, budget)?, Extent::Infinite(_))))
         })?;
-        Ok(self.languages(Decision::Kept))
+        Ok(self.kept.clone())
     }
 
-    pub fn languages(&self, wanted: Decision) -> Vec<usize> {
+    pub fn kept(&self) -> &[usize] {
+        &self.kept
+    }
+
+    pub fn too_costly(&self) -> Vec<usize> {
         self.decided
             .iter()
-            .filter(|&&(_, decision)| decision == wanted)
+            .filter(|(_, decision)| *decision == Decision::TooCostly)
             .map(|&(language, _)| language)
             .collect()
     }

@@ -118,8 +118,8 @@ impl Generator for Representative {
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
         self.groups.count(&round.seen.examples, &mut self.counts, round.budget)?;
         // The shares change with every example, so no decision carries over from the last round.
-        let mut witnesses = None;
-        let decided = Greedy::default().next_round(round.fitting, Passes::Expire, |languages| {
+        let (mut greedy, mut witnesses) = (Greedy::default(), None);
+        greedy.decide(round.fitting, Passes::Expire, |languages| {
             let Some(narrower) = self.witnesses(languages, witnesses.as_ref(), round, oracle)? else {
                 return Ok(Decision::Dropped);
             };
@@ -129,11 +129,7 @@ impl Generator for Representative {
         if witnesses.is_none() {
             witnesses = self.witnesses(&[], None, round, oracle)?;
         }
-        Ok(witnesses
-            .map_or(Output::Examples, |witnesses| {
-                self.mixture(&decided.languages(Decision::Kept), &witnesses)
-            })
-            .into())
+        Ok(witnesses.map_or(Output::Examples, |witnesses| self.mixture(greedy.kept(), &witnesses)).into())
     }
 
     /// Dead groups hold at most F examples, where F is the most strings that the finite groups of

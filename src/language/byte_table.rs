@@ -26,6 +26,10 @@ fn row_of(state: State) -> u32 {
     ((FIRST_STATE_ROW + state as usize) * ROW) as u32
 }
 
+fn state_of(row: u32) -> State {
+    row / ROW as u32 - FIRST_STATE_ROW as u32
+}
+
 impl ByteTable {
     pub fn new(dfa: Arc<Automaton>, budget: &Budget) -> Result<Self> {
         let rows = FIRST_STATE_ROW + dfa.len();
@@ -51,10 +55,20 @@ impl ByteTable {
         Ok(Self { dfa, entries, accepting })
     }
 
+    /// Passes each state and byte on the way of an ASCII string that the DFA can read to `visit`.
+    #[inline]
+    pub fn trace(&self, ascii: &str, mut visit: impl FnMut(State, u8)) {
+        let mut row = row_of(START);
+        for byte in ascii.bytes() {
+            visit(state_of(row), byte);
+            row = self.entries[row as usize + byte as usize];
+        }
+    }
+
     /// Where the DFA goes on an ASCII character that it can read in `state`.
     #[inline]
     pub fn step(&self, state: State, ascii: u8) -> State {
-        self.entries[row_of(state) as usize + ascii as usize] / ROW as u32 - FIRST_STATE_ROW as u32
+        state_of(self.entries[row_of(state) as usize + ascii as usize])
     }
 
     #[inline]

@@ -9,10 +9,11 @@ use super::{Language, Tester};
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Extent, Finiteness, Pump, State};
 use crate::error::Result;
 use crate::expr::Expr;
-use crate::limits::{Budget, Weigh, allowance};
+use crate::limits::allowance::{self, Steps};
+use crate::limits::{Budget, Weigh};
 
 /// With more languages than this, even setting up their whole product is not worth a try.
-const MOST_SEARCHED_DIRECTLY: usize = 32;
+const MOST_SEARCHED_DIRECTLY: usize = 64;
 /// A language becomes active once its rejections weigh this much. A thousand languages that reject
 /// one string each are best left out of the product.
 pub(super) const ACTIVATES: usize = 48;
@@ -109,12 +110,25 @@ impl LazyIntersection {
         if self.all_are_active() || self.parts.len() > MOST_SEARCHED_DIRECTLY {
             return Ok(None);
         }
-        budget.try_within(allowance::DIRECT_SEARCH, || self.whole().ask_product(budget, ask))
+        budget.try_within(Steps::Fixed(allowance::direct_search(self.parts.len())), || {
+            self.whole().ask_product(budget, ask)
+        })
     }
 
     /// Activates languages until the evidence about the active ones holds for all.
     fn refine(&mut self, budget: &Budget) -> Result<Refined> {
+        let (start, mut next_try) = (budget.steps(), allowance::direct_search(self.parts.len()));
         'search: loop {
+            // Where nearly every language must become active, all the restarts cost far more than one
+            // search of the whole product. So that gets as many steps as they have taken, now and then.
+            let spent = budget.steps() - start;
+            if spent > next_try && !self.all_are_active() {
+                let search = || self.whole().ask_product(budget, |all| all.extent(budget));
+                if let Some(extent) = budget.try_within(Steps::Fixed(spent), search)? {
+                    return Ok(Refined::Found(extent));
+                }
+                next_try = 4 * spent;
+            }
             let mut pump = match self.searched().ask_product(budget, |active| active.extent(budget))? {
                 Extent::Infinite(pump) if !self.all_are_active() => pump,
                 Extent::Finite(string) if !self.confirms(&string, ACTIVATES, budget)? => continue,

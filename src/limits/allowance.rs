@@ -62,7 +62,11 @@ pub const KEPT_RESULTS: MemoryShare = MemoryShare(4);
 // Shortcuts.
 
 /// Searching the product of many languages directly, before they are taken a few at a time.
-pub const DIRECT_SEARCH: Steps = Fixed(50_000);
+pub fn direct_search(languages: usize) -> u64 {
+    (10_000 * languages as u64).max(50_000)
+}
+/// Noticing that an entry's `except` leaves nothing, which earns a note.
+pub const EMPTY_ENTRY: Steps = Fixed(50_000);
 /// Building a product in one go, before it is built a factor at a time.
 pub const DIRECT_PRODUCT: Steps = Fixed(100_000);
 /// A table for membership tests. Without it, strings are tested on the NFA.

@@ -101,7 +101,7 @@ impl Budget {
     }
 
     /// Charges for one explored state of a construction that now holds `bytes`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn explore(&self, steps: usize, bytes: usize) -> Result<()> {
         self.states.set(self.states.get() + 1);
         self.check_memory(bytes)?;

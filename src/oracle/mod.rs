@@ -1,8 +1,6 @@
 //! The questions that an algorithm may ask about a family's languages, which it knows by index.
 //!
 //! [`Exact`] answers them from automata. [`Cached`] and [`Metered`] wrap any oracle.
-//!
-//! Any question may fail with a limit, or with the error of building one of its languages.
 
 mod exact;
 mod wrappers;
@@ -23,38 +21,65 @@ use crate::limits::Budget;
 /// Is this string in that language?
 pub trait Membership {
     /// Whether language `index` holds `string`.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn contains(&mut self, index: usize, string: &str, budget: &Budget) -> Result<bool>;
 }
 
 /// How do two languages differ?
 pub trait Inclusion {
     /// Whether `inner` lies inside `outer`.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn is_subset(&mut self, inner: usize, outer: usize, budget: &Budget) -> Result<bool>;
 
     /// How many strings of `first` are not in `second`.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn difference(&mut self, first: usize, second: usize, budget: &Budget) -> Result<Finiteness>;
 
     /// The least string that exactly one of the two holds.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn separator(&mut self, first: usize, second: usize, budget: &Budget) -> Result<Option<String>>;
 }
 
 /// What do several languages share?
 pub trait Intersection {
     /// Whether their intersection is empty, finite or infinite, with evidence.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn extent(&mut self, indices: &[usize], budget: &Budget) -> Result<Extent>;
 
     /// The exact size of their intersection.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn size(&mut self, indices: &[usize], budget: &Budget) -> Result<Size>;
 
     /// Some string of `set` that is not used. Between calls, `seen` may only grow.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn unused(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Option<String>>;
 
     /// The least unused string of `set`, or a random one. Between calls, `seen` may only grow.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn pick(&mut self, set: &Selection, order: Order, seen: &Seen, budget: &Budget)
     -> Result<Option<String>>;
 
     /// The strings shared by every language of the whole family that holds the examples. Finite
     /// languages count only `with_finite`. Between calls, `examples` may only grow.
+    ///
+    /// # Errors
+    /// A limit, or the error of building a language.
     fn closure(&mut self, _examples: &StringSet, _with_finite: bool, _budget: &Budget) -> Result<Closure> {
         Ok(Closure::Unknown)
     }

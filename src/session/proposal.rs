@@ -63,10 +63,10 @@ impl Proposal {
         self.fields.clear();
         let lone = fields(base).nth(1).is_none();
         let mut copied = 0;
-        for (number, own) in fields(base).enumerate() {
-            let start = own.as_ptr().addr() - base.as_ptr().addr();
-            self.chars.extend(base[copied..start].chars());
-            copied = start + own.len();
+        for (number, field) in fields(base).enumerate() {
+            self.chars.extend(base[copied..field.start].chars());
+            copied = field.end;
+            let own = &base[field];
             let borrows = lone || random.random_bool(0.5);
             let other = if borrows { donors.field(number, random).unwrap_or(own) } else { own };
             let cut = if lone { below(own.chars().count() + 1, random) } else { 0 };
@@ -108,8 +108,29 @@ impl Proposal {
     }
 }
 
-fn fields(string: &str) -> impl Iterator<Item = &str> {
-    string.split(|c: char| !c.is_alphanumeric()).filter(|field| !field.is_empty())
+/// The bytes of each field.
+fn fields(string: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end_of_run(string, end, false);
+        end = end_of_run(string, start, true);
+        (start < end).then_some(start..end)
+    })
+}
+
+/// The end of the run that begins at byte `at`, of letters and digits or else of other characters.
+#[inline]
+fn end_of_run(string: &str, mut at: usize, alphanumeric: bool) -> usize {
+    let bytes = string.as_bytes();
+    while at < bytes.len() && bytes[at].is_ascii() {
+        if bytes[at].is_ascii_alphanumeric() != alphanumeric {
+            return at;
+        }
+        at += 1;
+    }
+    string[at..]
+        .find(|c: char| c.is_alphanumeric() != alphanumeric)
+        .map_or(string.len(), |length| at + length)
 }
 
 /// The examples that a proposal may borrow from.
@@ -125,7 +146,8 @@ impl Donors<'_> {
         if number >= MOST_FIELDS {
             return None;
         }
-        fields(&self.examples[self.nearby.start + below(self.nearby.len(), random)]).nth(number)
+        let donor = &self.examples[self.nearby.start + below(self.nearby.len(), random)];
+        fields(donor).nth(number).map(|field| &donor[field])
     }
 }
 
