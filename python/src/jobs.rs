@@ -9,7 +9,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
-use crate::bridge::{call_back, keyword, plain, raise, released, watched};
+use crate::bridge::{InputError, call_back, keyword, plain, raise, released, watched};
 use crate::family::Family;
 use crate::language::Language;
 use crate::strings::{Text, in_chunks, iterate};
@@ -75,6 +75,9 @@ pub fn generate<'py>(
     for example in iterate(examples)? {
         shown.push(Text::of(example?.cast()?)?.required("example")?.to_owned());
         py.check_signals()?;
+    }
+    if shown.is_empty() {
+        return Err(InputError::new_err("there are no examples"));
     }
     let (written, summary) = released(py, || {
         let mut session = Session::new(&family.inner, algorithm.parse()?, &options)?;

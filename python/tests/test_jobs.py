@@ -63,7 +63,7 @@ def test_generate_says_what_is_certain_and_why_it_stops():
     assert (generation["strings"], generation["certain"]) == (["y", "a"], [True, False])
     assert limitgen.generate(["[xy]|a+", "[xy]|b+"], ["x"], certain=True)["strings"] == ["y"]
     nothing = limitgen.generate(["a+"], ["a", "q"])
-    assert nothing["strings"] == [] and "--noise 1" in nothing["summary"]["text"]
+    assert nothing["strings"] == [] and "noise=1" in nothing["summary"]["text"]
     fair = limitgen.generate(
         ["[ab]+"], ["b"], algorithm="representative", groups=[Language("a.*")], tolerance=Fraction(1, 3)
     )
@@ -195,6 +195,8 @@ def test_a_tolerance_may_be_any_float():
 def test_messages_name_keywords_and_results_list_their_limits():
     with pytest.raises(limitgen.InputError, match="skip_invalid=True"):
         limitgen.Family(["("])
+    with pytest.raises(limitgen.InputError, match="no examples"):
+        limitgen.generate("formats", [])
     wide = limitgen.Language("[ab]*a[ab]{30}", limits=limitgen.Limits(steps=10**6))
     reached = limitgen.score(wide, ["a" * 31])["limits_reached"]
     assert reached == [{"subject": "breadth", "resource": "steps", "max": 10**6}]

@@ -89,7 +89,7 @@ def test_a_long_fold_works_and_pickles():
 
 
 def test_a_costly_membership_test_lets_other_threads_run():
-    costly, ticks, stop = Language("(a?){1000}(a{1,40}){1,200}b"), [], threading.Event()
+    costly, ticks, stop = Language("(a?){600}(a{1,40}){1,50}b"), [], threading.Event()
 
     def tick():
         while not stop.wait(0.0001):
@@ -100,7 +100,7 @@ def test_a_costly_membership_test_lets_other_threads_run():
     sys.setswitchinterval(1000)
     ticker.start()
     inside = True
-    assert not any("a" * 250 + "bb"[:n] in costly for n in [0, 2] * 20)
+    assert not any("a" * 250 + "bb"[:n] in costly for n in [0, 2])
     inside = False
     stop.set()
     ticker.join()

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_rational::Ratio;
 
 use crate::error::{Error, Result};
@@ -44,7 +45,7 @@ impl FromStr for Fraction {
     }
 }
 
-/// Digits past the eighteenth decimal are dropped, so that the denominator fits.
+/// It is rounded up to eighteen decimals, so that the denominator fits.
 fn parse_decimal(text: &str) -> Option<Ratio<u64>> {
     const MOST_DECIMALS: i64 = 18;
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
@@ -53,7 +54,7 @@ fn parse_decimal(text: &str) -> Option<Ratio<u64>> {
     let decimals = fraction.len() as i64 - i64::from(exponent.parse::<i16>().ok()?);
     let kept = decimals.clamp(0, MOST_DECIMALS);
     let shift = BigUint::from(10u32).pow(u32::try_from(decimals.abs_diff(kept)).ok()?);
-    let numerator = if decimals > kept { digits / shift } else { digits * shift };
+    let numerator = if decimals > kept { digits.div_ceil(&shift) } else { digits * shift };
     Some(Ratio::new(numerator.try_into().ok()?, 10u64.pow(kept as u32)))
 }
 
