@@ -115,6 +115,8 @@ fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Optio
 
 fn first_match<'a>(rules: &'a [Member], string: &str, budget: &Budget) -> Result<Option<&'a Member>> {
     for rule in rules {
+        // On a long list, fetching the next rule's automaton costs more than the test.
+        budget.spend(3)?;
         if rule.language.contains(string, budget)? {
             return Ok(Some(rule));
         }

@@ -274,6 +274,7 @@ impl Automaton {
 
     pub fn accepts(&self, string: &str, budget: &Budget) -> Result<bool> {
         if string.len() < self.reach(START).shortest as usize {
+            budget.spend(1)?;
             return Ok(false);
         }
         if !self.deterministic {

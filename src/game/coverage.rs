@@ -5,7 +5,7 @@ use bit_set::BitSet;
 use crate::error::Result;
 use crate::family::Family;
 use crate::language::{Language, LazyIntersection, Shortlex, StringSet, shortlex_order};
-use crate::limits::allowance::{OTHER_STORE, VERDICT};
+use crate::limits::allowance::{COVERAGE_ROUND, OTHER_STORE, VERDICT};
 use crate::limits::{Budget, Store, Weigh};
 use crate::oracle::{Seen, Selection};
 
@@ -111,6 +111,18 @@ impl Coverage {
     }
 
     pub fn of(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Covered> {
+        // Breadth is always given, so the verdicts must not use up the steps that it needs.
+        let for_breadth = budget.account().budget();
+        budget.child_scope(COVERAGE_ROUND.steps, || self.combine_parts(set, seen, budget, &for_breadth))
+    }
+
+    fn combine_parts(
+        &mut self,
+        set: &Selection,
+        seen: &Seen,
+        budget: &Budget,
+        for_breadth: &Budget,
+    ) -> Result<Covered> {
         let mut within_reach: BitSet = (0..self.first_strings.len()).collect();
         let (mut lacks_some, mut least_lacked) = (false, Lacked::Nothing);
         let mut narrow = |part: &Part| {
@@ -130,8 +142,8 @@ impl Coverage {
             }
             let mut part = match (self.parts.take(&key), &set.within) {
                 (Some(known), _) => known,
-                (None, Some(outsider)) if key == OUTSIDER => self.new_part(outsider.clone(), budget)?,
-                (None, _) => self.new_part(self.family.language(key)?, budget)?,
+                (None, Some(outsider)) if key == OUTSIDER => self.new_part(outsider.clone(), for_breadth)?,
+                (None, _) => self.new_part(self.family.language(key)?, for_breadth)?,
             };
             part.update(seen, budget)?;
             narrow(&part);
@@ -149,8 +161,11 @@ impl Coverage {
         let verdicts = language
             .matcher(budget.limits())?
             .matches_each(&self.first_strings.iter().collect::<Vec<_>>())?;
+        budget.spend(self.first_strings.bytes() / 4)?;
+        let mut first_strings = BitSet::with_capacity(verdicts.len());
+        first_strings.extend((0..verdicts.len()).filter(|&position| verdicts[position]));
         Ok(Part {
-            first_strings: (0..verdicts.len()).filter(|&position| verdicts[position]).collect(),
+            first_strings,
             lacks: LazyIntersection::new(vec![&self.target - &language]),
             least_lacked: Lacked::Unknown,
             language,

@@ -24,8 +24,8 @@ pub(crate) struct LazyIntersection {
     /// The one that last rejected a string comes first, since it is likely to reject the next.
     parts: Vec<Part>,
     active: Vec<Language>,
-    /// The bytes of the parts' testers.
-    bytes: usize,
+    /// What the parts' testers have added to their languages.
+    table_bytes: usize,
     pub(super) progress: Progress,
 }
 
@@ -49,18 +49,18 @@ impl LazyIntersection {
             ..=2 => languages.iter().filter(is_positive).cloned().collect(),
             _ => Vec::new(),
         };
-        let bytes = languages.iter().map(Weigh::bytes).fold(0, usize::saturating_add);
         let parts =
             languages.into_iter().map(|language| Part { tester: Tester::new(language), rejections: 0 });
-        Self { parts: parts.collect(), active, bytes, progress: Progress::default() }
+        Self { parts: parts.collect(), active, table_bytes: 0, progress: Progress::default() }
     }
 
     pub fn contains(&mut self, string: &str, budget: &Budget) -> Result<bool> {
         for position in 0..self.parts.len() {
             let tester = &mut self.parts[position].tester;
             if tester.is_due_for_speed_up() {
-                let room = budget.bytes_for(allowance::LOOKUP_TABLES).saturating_sub(self.bytes);
-                self.bytes = self.bytes.saturating_add(tester.speed_up(room, budget)?);
+                let room =
+                    (budget.bytes_for(allowance::INTERSECTION_STORE) / 2).saturating_sub(self.table_bytes);
+                self.table_bytes += tester.speed_up(room, budget)?;
             }
             if !tester.contains(string, budget)? {
                 self.parts[..=position].rotate_right(1);
@@ -195,9 +195,10 @@ impl LazyIntersection {
     }
 }
 
+/// Its languages are not counted: they belong to a family, or to whoever made it.
 impl Weigh for LazyIntersection {
     fn bytes(&self) -> usize {
-        self.bytes.saturating_add(size_of::<Self>() + self.progress.bytes())
+        size_of::<Self>() + size_of_val(self.parts.as_slice()) + self.table_bytes + self.progress.bytes()
     }
 }
 

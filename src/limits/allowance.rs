@@ -46,15 +46,17 @@ pub struct MemoryShare(pub(super) u64);
 pub const SHARED_STORE: MemoryShare = MemoryShare(4);
 /// What a session sets aside for the private stores of its oracle, its picks and its referee.
 pub const SESSION_STORES: MemoryShare = MemoryShare(3);
-/// Those stores, as parts of the memory that is then left: the one for membership tests, and each other.
+/// Those stores, as parts of the memory that is then left: for membership tests, for intersections, and
+/// each of the three others.
 pub const TESTER_STORE: MemoryShare = MemoryShare(4);
-pub const OTHER_STORE: MemoryShare = MemoryShare(16);
+pub const INTERSECTION_STORE: MemoryShare = MemoryShare(8);
+pub const OTHER_STORE: MemoryShare = MemoryShare(24);
 /// The generated languages that fit a session's examples. It uses them in every round, so they must fit
 /// in the shared store.
 pub const FITTING_LANGUAGES: MemoryShare = MemoryShare(2);
 /// What an infinite family remembers of the order of its languages.
 pub const FAMILY_ORDER: MemoryShare = MemoryShare(8);
-/// The look-up tables of one walk in order, one sampler or one intersection's membership tests.
+/// The look-up tables of one walk in order, or of one sampler.
 pub const LOOKUP_TABLES: MemoryShare = MemoryShare(8);
 /// The results that all the questions of one list keep for later.
 pub const KEPT_RESULTS: MemoryShare = MemoryShare(4);
@@ -116,6 +118,7 @@ pub const HINT: Allowance = allow(OneIn(10), "looking for faults in the file of 
 // Games.
 
 pub const VERDICT: Allowance = allow(OneIn(10), "a verdict of the referee");
+pub const COVERAGE_ROUND: Allowance = allow(OneIn(4), VERDICT.purpose);
 pub const BOUND: Allowance = allow(OneIn(4), "proving a bound");
 pub const DELAY_ONE_LANGUAGE: Allowance = allow(OneIn(1000), DELAY.purpose);
 pub const DELAY: Allowance = allow(OneIn(4), "finding the strings that delay the most");

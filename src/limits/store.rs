@@ -25,13 +25,26 @@ pub(crate) trait Weigh {
     fn bytes(&self) -> usize;
 }
 
+/// Keys that are numbers hold nothing.
+impl Weigh for usize {
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Weigh for Key {
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
 #[derive(Clone)]
 struct ByBytes;
 
-impl<K, V: Weigh> Weighter<K, V> for ByBytes {
+impl<K: Weigh, V: Weigh> Weighter<K, V> for ByBytes {
     #[inline]
-    fn weight(&self, _: &K, value: &V) -> u64 {
-        ENTRY_BYTES + value.bytes() as u64
+    fn weight(&self, key: &K, value: &V) -> u64 {
+        ENTRY_BYTES.saturating_add(key.bytes().saturating_add(value.bytes()) as u64)
     }
 }
 
@@ -42,7 +55,7 @@ pub(crate) struct Store<K, V> {
     in_use: Option<(K, V)>,
 }
 
-impl<K: Clone + Eq + Hash, V: Weigh> Store<K, V> {
+impl<K: Clone + Eq + Hash + Weigh, V: Weigh> Store<K, V> {
     pub fn new(share: MemoryShare) -> Self {
         Self {
             cache: unsync::Cache::with_weighter(EXPECTED_ENTRIES, FIRST_CAPACITY, ByBytes),

@@ -51,7 +51,7 @@ impl Exact {
         Self {
             family: family.clone(),
             testers: Store::new(allowance::TESTER_STORE),
-            intersections: Store::new(allowance::OTHER_STORE),
+            intersections: Store::new(allowance::INTERSECTION_STORE),
             last_pump: None,
             closures: Default::default(),
         }

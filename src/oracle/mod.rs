@@ -16,7 +16,7 @@ use crate::automaton::{Extent, Finiteness};
 use crate::error::Result;
 use crate::family::Family;
 use crate::language::{Language, Size, StringSet};
-use crate::limits::Budget;
+use crate::limits::{Budget, Weigh};
 
 /// Is this string in that language?
 pub trait Membership {
@@ -140,6 +140,12 @@ impl Selection {
     /// The `within` language is alive for as long as this is, so its identity is sound.
     fn key(&self) -> (&[usize], Option<usize>) {
         (&self.languages, self.within.as_ref().map(Language::identity))
+    }
+}
+
+impl Weigh for Selection {
+    fn bytes(&self) -> usize {
+        size_of_val(self.languages.as_slice()).saturating_add(self.within.as_ref().map_or(0, Weigh::bytes))
     }
 }
 

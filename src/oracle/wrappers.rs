@@ -127,6 +127,15 @@ enum Question {
     Size(Vec<usize>),
 }
 
+impl Weigh for Question {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Extent(indices) | Self::Size(indices) => size_of_val(indices.as_slice()),
+            _ => 0,
+        }
+    }
+}
+
 struct Remembered {
     answer: Box<dyn std::any::Any + Send>,
     bytes: usize,
@@ -144,7 +153,7 @@ impl<O> Cached<O> {
         Self { inner, answers: Store::new(allowance::OTHER_STORE), hits: 0 }
     }
 
-    /// `weigh` gives the bytes that an answer and its question hold on the heap.
+    /// `weigh` gives the bytes that an answer holds on the heap.
     fn recall<T: Clone + Send + 'static>(
         &mut self,
         question: Question,
@@ -207,9 +216,9 @@ impl<O: Inclusion> Inclusion for Cached<O> {
 impl<O: Intersection> Intersection for Cached<O> {
     fn extent(&mut self, indices: &[usize], budget: &Budget) -> Result<Extent> {
         let weigh = |extent: &Extent| match extent {
-            Extent::Empty => size_of_val(indices),
-            Extent::Finite(string) => size_of_val(indices) + string.len(),
-            Extent::Infinite(pump) => size_of_val(indices) + pump.u.len() + pump.v.len() + pump.w.len(),
+            Extent::Empty => 0,
+            Extent::Finite(string) => string.len(),
+            Extent::Infinite(pump) => pump.u.len() + pump.v.len() + pump.w.len(),
         };
         budget.spend(indices.len() / 8)?;
         self.recall(
@@ -221,8 +230,7 @@ impl<O: Intersection> Intersection for Cached<O> {
     }
 
     fn size(&mut self, indices: &[usize], budget: &Budget) -> Result<Size> {
-        let weigh =
-            |size: &Size| size_of_val(indices) + size.finite().map_or(0, |size| size.bits() as usize / 8);
+        let weigh = |size: &Size| size.finite().map_or(0, |size| size.bits() as usize / 8);
         self.recall(Question::Size(indices.to_vec()), budget, |oracle| oracle.size(indices, budget), weigh)
     }
 

@@ -111,3 +111,13 @@ fn refusals_do_not_depend_on_the_number_of_threads() {
     assert!(alone.0.contains("finite") && alone.0.contains("8128"), "{}", alone.0);
     assert_eq!(alone, on(8));
 }
+
+#[test]
+fn verdicts_that_are_too_costly_do_not_end_a_game() {
+    let folder = Folder::new();
+    folder.write("wide.txt", (20..40).map(|n| format!("[ab]*a[ab]{{{n}}}\n")).collect::<String>());
+    folder.write("in.txt", "a".repeat(50));
+    let ran =
+        folder.shell("limitgen play wide.txt --target 20 --inputs in.txt --pick similar --max-steps 3M");
+    assert!(ran.exit == 0 && ran.stdout.contains("right"), "{}", ran.stderr);
+}
