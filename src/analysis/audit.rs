@@ -87,7 +87,7 @@ fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Optio
     // Each of these takes part in many searches, which should not all pay for writing its repeats out.
     let mut alive = budget.reservation();
     let mut pin = |language: &Language| {
-        let pinned = language.pinned(budget)?;
+        let pinned = language.with_repeats_written_out(budget)?;
         alive.add(pinned.bytes().saturating_sub(language.bytes())).map(|()| pinned)
     };
     let rule = pin(rule)?;

@@ -53,6 +53,11 @@ impl Language {
         })
     }
 
+    /// [`pinned`](Self::pinned) if it is a pattern with long repeats, and otherwise itself.
+    pub(crate) fn with_repeats_written_out(&self, budget: &Budget) -> Result<Self> {
+        if matches!(self.expr(), Expr::LongRepeats(_)) { self.pinned(budget) } else { Ok(self.clone()) }
+    }
+
     fn held_as(&self, automaton: Arc<Automaton>) -> Self {
         Self::of_expr(Expr::Automaton(automaton), self.named().clone())
     }

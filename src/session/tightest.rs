@@ -3,7 +3,6 @@
 use std::cell::{Cell, OnceCell};
 
 use crate::error::Result;
-use crate::expr::Expr;
 use crate::family::Member;
 use crate::language::Language;
 use crate::limits::allowance::{KEPT_RESULTS, TIGHTEST, WIDER_THAN_TIGHTEST};
@@ -97,14 +96,11 @@ impl Comparer<'_> {
 
     fn pinned<'c>(&mut self, candidate: &'c Candidate) -> Result<&'c Language> {
         let language = &candidate.member.language;
-        if !matches!(language.expr(), Expr::LongRepeats(_)) {
-            return Ok(language);
-        }
         if let Some(known) = candidate.pinned.get() {
             return Ok(known);
         }
-        let pinned = language.pinned(self.budget)?;
-        self.pinned_bytes += pinned.bytes();
+        let pinned = language.with_repeats_written_out(self.budget)?;
+        self.pinned_bytes += pinned.bytes().saturating_sub(language.bytes());
         self.budget.check_share(KEPT_RESULTS, self.pinned_bytes)?;
         Ok(candidate.pinned.get_or_init(|| pinned))
     }

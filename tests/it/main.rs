@@ -2,6 +2,8 @@
 
 mod analysis;
 mod audit;
+mod automatic;
+mod automatic_families;
 mod families;
 mod games;
 mod generators;
