@@ -18,7 +18,8 @@ pub(super) struct Coverage {
     family: Family,
     target: Language,
     first_strings: StringSet,
-    /// Those of them that have been shown or written.
+    /// The positions of all of them, and of those that have been shown or written.
+    all_first: BitSet,
     first_seen: BitSet,
     parts: Store<usize, Part>,
 }
@@ -94,6 +95,7 @@ impl Coverage {
         Ok(Self {
             family: family.clone(),
             target: target.clone(),
+            all_first: (0..first_strings.len()).collect(),
             first_strings,
             first_seen: BitSet::new(),
             parts: Store::new(OTHER_STORE),
@@ -123,7 +125,7 @@ impl Coverage {
         budget: &Budget,
         for_breadth: &Budget,
     ) -> Result<Covered> {
-        let mut within_reach: BitSet = (0..self.first_strings.len()).collect();
+        let mut within_reach = self.all_first.clone();
         let (mut lacks_some, mut least_lacked) = (false, Lacked::Nothing);
         let mut narrow = |part: &Part| {
             within_reach.intersect_with(&part.first_strings);

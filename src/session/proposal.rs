@@ -119,15 +119,22 @@ fn fields(string: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The end of the run that begins at byte `at`, of letters and digits or else of other characters.
-#[inline]
+#[inline(always)]
 fn end_of_run(string: &str, mut at: usize, alphanumeric: bool) -> usize {
-    let bytes = string.as_bytes();
-    while at < bytes.len() && bytes[at].is_ascii() {
-        if bytes[at].is_ascii_alphanumeric() != alphanumeric {
-            return at;
+    while let Some(byte) = string.as_bytes().get(at) {
+        if !byte.is_ascii() {
+            return end_of_run_beyond_ascii(string, at, alphanumeric);
+        }
+        if byte.is_ascii_alphanumeric() != alphanumeric {
+            break;
         }
         at += 1;
     }
+    at
+}
+
+#[cold]
+fn end_of_run_beyond_ascii(string: &str, at: usize, alphanumeric: bool) -> usize {
     string[at..]
         .find(|c: char| c.is_alphanumeric() != alphanumeric)
         .map_or(string.len(), |length| at + length)
