@@ -23,12 +23,16 @@ pub struct Damaged {
 }
 
 impl<'a> Text<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn of(string: &'a Bound<PyString>) -> PyResult<Self> {
-        let error = match string.to_str() {
-            Ok(text) => return Ok(Self::Sound(text)),
-            Err(error) => error,
-        };
+        match string.to_str() {
+            Ok(text) => Ok(Self::Sound(text)),
+            Err(error) => Self::damaged(string, &error),
+        }
+    }
+
+    #[cold]
+    fn damaged(string: &Bound<PyString>, error: &PyErr) -> PyResult<Self> {
         let sound_characters: usize = error.value(string.py()).getattr("start")?.extract()?;
         let escaped: String = string
             .call_method1("encode", ("utf-8", "backslashreplace"))?
