@@ -25,6 +25,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Enough for the deepest nesting that `--max-nesting` allows.
 const DEEP_STACK: usize = 64 << 20;
+/// The allocator keeps some freed memory for each thread, so a low `--max-memory` allows only a few.
+const MEMORY_PER_THREAD: u64 = 16 << 20;
 
 /// Language generation in the limit: given a family of regular languages and examples from an
 /// unknown member, write new strings of that member.
@@ -48,13 +50,20 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    if cli.common.limits().nesting <= limitgen::Limits::default().nesting {
+    let (limits, usual) = (cli.common.limits(), limitgen::Limits::default());
+    if limits.nesting <= usual.nesting && limits.memory >= usual.memory {
         return run(cli);
     }
-    match rayon::ThreadPoolBuilder::new().stack_size(DEEP_STACK).build() {
+    let affordable = usize::try_from(limits.memory / MEMORY_PER_THREAD).unwrap_or(usize::MAX);
+    let mut threads =
+        rayon::ThreadPoolBuilder::new().num_threads(affordable.clamp(1, rayon::current_num_threads()));
+    if limits.nesting > usual.nesting {
+        threads = threads.stack_size(DEEP_STACK);
+    }
+    match threads.build() {
         Ok(pool) => pool.install(|| run(cli)),
         Err(error) => {
-            console::say(format_args!("error: cannot start threads for --max-nesting: {error}"));
+            console::say(format_args!("error: cannot start threads: {error}"));
             Exit::Limit.into()
         }
     }

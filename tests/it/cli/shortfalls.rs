@@ -100,15 +100,19 @@ fn a_list_that_is_too_long_to_check_is_not_called_unidentifiable() {
 
 #[test]
 fn refusals_do_not_depend_on_the_number_of_threads() {
-    let folder = Folder::new();
-    folder.write("mixed.txt", (6..14).map(|n| format!("[ab]{{0,{n}}}a[ab]{{{n}}}\n")).collect::<String>());
-    let on = |threads| {
-        let ran =
-            folder.shell(&format!("RAYON_NUM_THREADS={threads} limitgen list mixed.txt --max-memory 1Mi"));
-        (ran.stdout, ran.stderr)
+    let patterns: Vec<String> = (6..14).map(|n| format!("[ab]{{0,{n}}}a[ab]{{{n}}}")).collect();
+    let limits = limitgen::Limits { memory: 1 << 20, ..Default::default() };
+    let sizes = || {
+        let (family, mut sizes) = (crate::support::list(&patterns), Vec::new());
+        let listed = limitgen::analysis::list(&family, family.members(usize::MAX), &limits, |row| {
+            sizes.push(row.size.to_string());
+            Ok::<_, limitgen::Error>(())
+        });
+        listed.map(|()| sizes).unwrap()
     };
+    let on = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(sizes);
     let alone = on(1);
-    assert!(alone.0.contains("finite") && alone.0.contains("8128"), "{}", alone.0);
+    assert_eq!((alone[0].as_str(), alone[7].as_str()), ("8128", "finite"));
     assert_eq!(alone, on(8));
 }
 
