@@ -156,7 +156,7 @@ pub fn audit_pairs<T: Send, E: From<crate::Error>>(
 ) -> Result<(), E> {
     const ROWS_AT_ONCE: usize = 64;
     let (members, account) = family.hold(family.list_length_for("audit")?, limits)?;
-    let steps = AUDIT_ONE_PAIR.steps.of(limits.steps, limits.steps);
+    let steps = account.steps_for(AUDIT_ONE_PAIR);
     let (members, account) = pin_all(&members, &account, steps)?;
     let places: Vec<usize> = (0..members.len()).collect();
     let row = |&place: &usize, budget: &mut Budget| {

@@ -89,11 +89,8 @@ impl Fitting {
         // Nothing changes until all tests are done, so an error loses no count.
         let mut new_misses = Vec::new();
         for (position, fit) in self.fits.iter().enumerate() {
-            let misses =
-                count_misses(examples.since(self.examples_taken), self.noise - fit.misses, |example| {
-                    test.next_question();
-                    oracle.contains(fit.index, example, &test)
-                })?;
+            let (new, most) = (examples.since(self.examples_taken), self.noise - fit.misses);
+            let misses = count_misses_separately(fit.index, new, most, oracle, &mut test)?;
             if misses > 0 {
                 new_misses.push((position, misses));
             }
@@ -142,16 +139,15 @@ impl Fitting {
     ) -> Result<()> {
         let index = member.index;
         let misses = if self.is_list || index <= self.family.plain_count() {
-            let mut test = budget.account().budget();
-            count_misses(examples.iter(), self.noise, |example| {
-                test.next_question();
-                oracle.contains(index, example, &test)
-            })?
+            count_misses_separately(
+                index,
+                examples.iter(),
+                self.noise,
+                oracle,
+                &mut budget.account().budget(),
+            )?
         } else {
-            count_misses(examples.iter(), self.noise, |example| {
-                budget.spend(1)?;
-                oracle.contains(index, example, budget)
-            })?
+            count_misses(index, examples.iter(), self.noise, oracle, budget)?
         };
         if misses <= self.noise {
             let bytes = self.family.bytes_of(member)?;
@@ -203,9 +199,38 @@ fn agrees(
     Ok(true)
 }
 
-/// How many examples `contains` rejects. The count stops once it is past `most`.
-#[inline]
+/// How many examples a language misses, with every test charged to `budget`. The count stops once it is
+/// past `most`.
 pub(crate) fn count_misses<'a>(
+    index: usize,
+    examples: impl Iterator<Item = &'a str>,
+    most: usize,
+    oracle: &mut dyn Membership,
+    budget: &Budget,
+) -> Result<usize> {
+    count_rejected(examples, most, |example| {
+        budget.spend(1)?;
+        oracle.contains(index, example, budget)
+    })
+}
+
+/// The same, with each test a question of its own.
+#[inline]
+fn count_misses_separately<'a>(
+    index: usize,
+    examples: impl Iterator<Item = &'a str>,
+    most: usize,
+    oracle: &mut dyn Membership,
+    test: &mut Budget,
+) -> Result<usize> {
+    count_rejected(examples, most, |example| {
+        test.next_question();
+        oracle.contains(index, example, test)
+    })
+}
+
+#[inline]
+fn count_rejected<'a>(
     examples: impl Iterator<Item = &'a str>,
     most: usize,
     mut contains: impl FnMut(&str) -> Result<bool>,

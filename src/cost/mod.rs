@@ -143,7 +143,7 @@ impl<E: From<Error>, D: FnMut(Measurement) -> Result<(), E>> Meter<D> {
         ask: impl Fn(&Family, usize, &Budget) -> Result<Measured>,
     ) -> Result<(), E> {
         let Series { kind, name, subfamily, rounds } = series;
-        let mut steps_left = COST_ONE_SERIES.steps.of(self.account.limits.steps, self.account.limits.steps);
+        let mut steps_left = self.account.steps_for(COST_ONE_SERIES);
         for count in counts(members.len()) {
             let family = without_caches(&members[..count], &self.account.budget())?;
             let (tally, mut account) = (Arc::new(Tally::default()), self.account.clone());

@@ -67,6 +67,19 @@ pub(super) struct Contents {
     pub notes: Vec<String>,
 }
 
+impl FileFormat {
+    /// How [`FamilyFile::read`] takes a path.
+    pub fn of(path: &Path) -> Self {
+        if builtin::find(path).is_some() {
+            Self::BuiltIn
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            Self::Toml
+        } else {
+            Self::List
+        }
+    }
+}
+
 impl FamilyFile {
     /// Reads a family file (`.toml`) or a list file. If there is no such file, `path` may be the name
     /// of a family in [`BUILT_IN`].
@@ -84,8 +97,7 @@ impl FamilyFile {
                 format!("no such file, and no such built-in family (those are {})", names.join(", "));
             return Err(Error::new(ErrorKind::NotFound, message).about(origin));
         }
-        let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        let format = if is_toml { FileFormat::Toml } else { FileFormat::List };
+        let format = FileFormat::of(path);
         Ok(Self { origin, text: Lines::open(path, limits)?.read_all(limits)?, format })
     }
 }

@@ -37,9 +37,14 @@ impl Account {
         Budget::new(self.clone(), self.limits.steps)
     }
 
+    /// The steps of an allowance that is not inside any other scope.
+    pub fn steps_for(&self, allowance: Allowance) -> u64 {
+        allowance.steps.of(self.limits.steps, self.limits.steps)
+    }
+
     /// A budget for a job of its own that gets only a part of the steps.
     pub fn budget_for(&self, allowance: Allowance) -> Budget {
-        Budget::new(self.clone(), allowance.steps.of(self.limits.steps, self.limits.steps))
+        Budget::new(self.clone(), self.steps_for(allowance))
     }
 
     /// Tries a shortcut that no question is charged for. `None` means that it needed more.

@@ -52,7 +52,7 @@ pub(crate) fn fair_share<Q: Sync, A: Send>(
     allowance: Allowance,
     ask: impl Fn(&Q, &Budget) -> Result<A> + Sync,
 ) -> Result<Vec<Answer<A>>> {
-    let total = allowance.steps.of(account.limits.steps, account.limits.steps);
+    let total = account.steps_for(allowance);
     let ask_one = |&question: &usize, budget: &mut Budget| {
         let value = budget.unless_limit(allowance.purpose, ask(&questions[question], budget))?;
         Ok((Answer { value, shortfalls: budget.take_shortfalls() }, budget.steps()))

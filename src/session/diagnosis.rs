@@ -8,7 +8,7 @@ use crate::error::{Result, merge_shortfalls};
 use crate::family::Member;
 use crate::limits::Budget;
 use crate::limits::allowance::{HINT, NEAREST, STRAY_EXAMPLE, STRAY_EXAMPLE_ONE_SIZE, STRAY_EXAMPLE_SIZES};
-use crate::oracle::{Closure, Membership};
+use crate::oracle::Closure;
 
 /// With fewer examples than this, one of them cannot be called stray.
 const FEWEST_FOR_STRAY: usize = 4;
@@ -108,8 +108,13 @@ impl Session {
             let (mut best, mut most) = (None, tolerated);
             for member in self.family.build_each(self.scope.last(), budget) {
                 let member = member?;
-                let missed =
-                    misses(member.index, self.seen.examples.iter(), most, self.oracle.as_mut(), budget)?;
+                let missed = count_misses(
+                    member.index,
+                    self.seen.examples.iter(),
+                    most,
+                    self.oracle.as_mut(),
+                    budget,
+                )?;
                 if missed <= most {
                     (best, most) = (Some((member, missed)), missed.saturating_sub(1));
                 }
@@ -144,7 +149,7 @@ impl Session {
             for member in self.family.build_each(self.scope.last(), budget) {
                 let index = member?.index;
                 let fits_now = self.scope.fitting.indices().binary_search(&index).is_ok();
-                let would_fit = misses(index, mended(), noise, self.oracle.as_mut(), budget)? <= noise;
+                let would_fit = count_misses(index, mended(), noise, self.oracle.as_mut(), budget)? <= noise;
                 some_gained |= would_fit && !fits_now;
                 some_lost |= fits_now && !would_fit;
             }
@@ -165,7 +170,8 @@ impl Session {
         for member in self.family.build_each(self.scope.last(), budget) {
             let index = member?.index;
             if self.scope.fitting.indices().binary_search(&index).is_err()
-                && misses(index, examples.iter(), one_too_many, self.oracle.as_mut(), budget)? == one_too_many
+                && count_misses(index, examples.iter(), one_too_many, self.oracle.as_mut(), budget)?
+                    == one_too_many
             {
                 near.push(index);
             }
@@ -192,17 +198,4 @@ impl Session {
         })?;
         best.map_or(Ok(None), |member| self.as_nearest(&member, one_too_many))
     }
-}
-
-fn misses<'a>(
-    index: usize,
-    examples: impl Iterator<Item = &'a str>,
-    most: usize,
-    oracle: &mut dyn Membership,
-    budget: &Budget,
-) -> Result<usize> {
-    count_misses(examples, most, |example| {
-        budget.spend(1)?;
-        oracle.contains(index, example, budget)
-    })
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use limitgen::{BUILT_IN, Error, Family, Limits, Loading, Result, analysis};
+use limitgen::{Error, Family, FileFormat, Limits, Loading, Result, analysis};
 
 use crate::input::From;
 
@@ -17,8 +17,7 @@ fn hint(command: &str, first: impl Display, second: impl Display) -> String {
 }
 
 fn is_surely_family(path: &Path) -> bool {
-    let is_built_in = !path.is_file() && BUILT_IN.iter().any(|(name, _)| path == *name);
-    is_built_in || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    FileFormat::of(path) != FileFormat::List
 }
 
 pub fn check_family_comes_first(family: &Path, examples: Option<&Path>) -> Result<()> {
