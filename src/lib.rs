@@ -21,6 +21,7 @@
 //! | the questions that algorithms ask | [`oracle`] |
 //! | the algorithms, and writing your own | [`generator`] |
 //! | running one on examples | [`session`] |
+//! | a pattern for some examples | [`infer`] |
 //! | adversaries and a referee | [`game`] |
 //! | bounds, learnability, dead rules, scoring | [`analysis`] |
 //! | what the oracles cost | [`cost`] |
@@ -45,6 +46,8 @@ mod pattern;
 
 mod language;
 
+mod shape;
+
 mod family;
 
 pub mod oracle;
@@ -64,10 +67,12 @@ pub use error::{Diagnostic, Error, ErrorKind, LimitReached, Resource, Result, Se
 pub use family::{BUILT_IN, BUILT_IN_EXAMPLES, Definition, Family, FamilyFile, FileFormat, Loading, Member};
 pub use generator::{Algorithm, Generator, Options, Pick};
 pub use language::{
-    Compared, Language, Matcher, Relation, Samples, Sampling, Size, StringSet, Strings, shortlex_order,
+    Chooser, Compared, Language, Matcher, Relation, Samples, Sampling, Size, StringSet, Strings,
+    shortlex_order,
 };
 pub use limits::{Budget, Cancel, Limits, Spent, Tally};
 pub use lines::Lines;
 pub use num_bigint::BigUint;
 pub use pattern::Syntax;
 pub use session::{Generated, Session};
+pub use shape::{Inferred, Shape, infer};

@@ -4,7 +4,7 @@ Everything is computed by the Rust library of the same name. Results are plain d
 `limitgen.results`, with the keys that the command line's `--json` has.
 """
 
-from limitgen._native import Family, Language, Limits, check, generate, play, score
+from limitgen._native import Family, Language, Limits, check, generate, infer, play, score
 from limitgen.errors import InputError, LimitError, LimitgenError
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Limits",
     "check",
     "generate",
+    "infer",
     "play",
     "score",
 ]

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, Protocol, TypeAlias, final
 
 from limitgen import results
 
-__all__ = ["Family", "Language", "Limits", "check", "generate", "play", "score"]
+__all__ = ["Chooser", "Family", "Language", "Limits", "check", "generate", "infer", "play", "score"]
 
 _Pick: TypeAlias = Literal["similar", "shortest", "random"]
 _Source: TypeAlias = (
@@ -68,6 +68,13 @@ class Language:
     def to_dot(self) -> str: ...
 
 @final
+class Chooser:
+    def __new__(cls, language: Language | str) -> Chooser: ...
+    @property
+    def lengths(self) -> list[int]: ...
+    def string(self, length: int, numbers: Sequence[int]) -> str | None: ...
+
+@final
 class Family:
     def __new__(
         cls,
@@ -97,6 +104,8 @@ def generate(
     *,
     algorithm: str = "cautious",
     certain: bool = False,
+    matching: Language | str | None = None,
+    excluding: Language | str | None = None,
     pick: _Pick | None = None,
     horizon: int | None = None,
     noise: int = 0,
@@ -104,6 +113,7 @@ def generate(
     groups: Sequence[Language | str] = ...,
     tolerance: float | Fraction | str | None = None,
 ) -> results.Generation: ...
+def infer(examples: Iterable[str], *, limits: Limits | None = None) -> results.Inferred: ...
 def play(
     family: Family | _Source,
     target: str | int,

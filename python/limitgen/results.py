@@ -28,6 +28,15 @@ class Nearest(TypedDict):
     example: str
 
 
+class Inferred(TypedDict):
+    pattern: str
+    notes: list[str]
+
+
+class Shape(Inferred):
+    examples: int
+
+
 class Summary(TypedDict):
     text: str
     examples: int
@@ -36,6 +45,8 @@ class Summary(TypedDict):
     any_fits: bool | None
     fitting: int
     tightest: list[str]
+    shape_count: int
+    shapes: list[Shape]
     rejected: list[tuple[int, str]]
     nearest: Nearest | None
     hint: Literal["outer-spaces", "quotes", "header"] | None

@@ -1,4 +1,4 @@
-//! `generate`, `play`, `check` and `score`.
+//! `generate`, `infer`, `play`, `check` and `score`.
 
 use limitgen::analysis::Scorer;
 use limitgen::game::{Adversary, Game, Rules, Strategy, View};
@@ -9,7 +9,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple};
 
-use crate::bridge::{InputError, call_back, keyword, plain, raise, released, watched};
+use crate::bridge::{self, InputError, Limits, call_back, keyword, plain, raise, released, watched};
 use crate::family::Family;
 use crate::language::Language;
 use crate::strings::{Text, in_chunks, iterate};
@@ -40,9 +40,9 @@ impl Keywords<'_, '_> {
             horizon: self.horizon,
             noise: self.noise as usize,
             seed: self.seed,
-            certain_only: false,
             groups: released(py, || Groups::if_any(&groups, tolerance, &limits.budget()))?,
             limits,
+            ..Options::default()
         })
     }
 }
@@ -51,7 +51,7 @@ impl Keywords<'_, '_> {
 /// they run out, and none if no language fits; the summary says why.
 #[pyfunction]
 #[pyo3(signature = (
-    family, examples, n=10, *, algorithm="cautious", certain=false,
+    family, examples, n=10, *, algorithm="cautious", certain=false, matching=None, excluding=None,
     pick=None, horizon=None, noise=0, seed=0, groups=Vec::new(), tolerance=None,
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
@@ -61,6 +61,8 @@ pub fn generate<'py>(
     n: usize,
     algorithm: &str,
     certain: bool,
+    matching: Option<&Bound<'py, PyAny>>,
+    excluding: Option<&Bound<'py, PyAny>>,
     pick: Option<&str>,
     horizon: Option<usize>,
     noise: u32,
@@ -70,15 +72,12 @@ pub fn generate<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let py = examples.py();
     let keywords = Keywords { pick, horizon, noise, seed, groups, tolerance };
-    let options = Options { certain_only: certain, ..keywords.options(py, &family)? };
-    let mut shown = Vec::new();
-    for example in iterate(examples)? {
-        shown.push(Text::of(example?.cast()?)?.required("example")?.to_owned());
-        py.check_signals()?;
-    }
-    if shown.is_empty() {
-        return Err(InputError::new_err("there are no examples"));
-    }
+    let language = |given| PyResult::Ok(Language::from_argument(given)?.get().inner.clone());
+    let mut wanted = Vec::from_iter(matching.map(language).transpose()?);
+    wanted.extend(excluding.map(language).transpose()?.map(|excluded| !&excluded));
+    let matching = (!wanted.is_empty()).then(|| limitgen::Language::all(wanted));
+    let options = Options { certain_only: certain, matching, ..keywords.options(py, &family)? };
+    let shown = read_examples(examples)?;
     let (written, summary) = released(py, || {
         let mut session = Session::new(&family.inner, algorithm.parse()?, &options)?;
         shown.iter().for_each(|example| session.observe(example));
@@ -91,6 +90,23 @@ pub fn generate<'py>(
     result.set_item("certain", PyList::new(py, written.iter().map(|new| new.certain))?)?;
     result.set_item("summary", with_text(plain(py, &summary)?, summary.describe(keyword))?)?;
     Ok(result)
+}
+
+/// One readable pattern that holds every example, with notes on what a pattern cannot say.
+#[pyfunction]
+#[pyo3(signature = (examples, *, limits=None))]
+pub fn infer<'py>(examples: &Bound<'py, PyAny>, limits: Option<&Limits>) -> PyResult<Bound<'py, PyAny>> {
+    let (py, shown, limits) = (examples.py(), read_examples(examples)?, bridge::limits(limits));
+    plain(py, &released(py, || limitgen::infer(&shown.iter().collect(), &limits))?)
+}
+
+fn read_examples(examples: &Bound<PyAny>) -> PyResult<Vec<String>> {
+    let mut shown = Vec::new();
+    for example in iterate(examples)? {
+        shown.push(Text::of(example?.cast()?)?.required("example")?.to_owned());
+        examples.py().check_signals()?;
+    }
+    if shown.is_empty() { Err(InputError::new_err("there are no examples")) } else { Ok(shown) }
 }
 
 fn with_text(result: Bound<PyAny>, text: String) -> PyResult<Bound<PyAny>> {

@@ -1,6 +1,7 @@
 //! The Python package's native module. It converts arguments and results, and holds no logic.
 
 mod bridge;
+mod chooser;
 mod family;
 mod jobs;
 mod language;
@@ -17,9 +18,11 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::Limits;
     #[pymodule_export]
+    use crate::chooser::Chooser;
+    #[pymodule_export]
     use crate::family::Family;
     #[pymodule_export]
-    use crate::jobs::{check, generate, play, score};
+    use crate::jobs::{check, generate, infer, play, score};
     #[pymodule_export]
     use crate::language::Language;
 }

@@ -39,6 +39,8 @@ def test_results_have_their_declared_types():
     assert_shape(limitgen.generate("formats", ["1.2.3.4", "1.2.3.5", "é"], noise=1), results.Generation)
     assert_shape(limitgen.generate(["a"], ["a "]), results.Generation)
     assert_shape(limitgen.play("blocks", 6, "feedback", "representative", groups=["-.*"]), results.Game)
+    assert_shape(limitgen.generate("shapes", ["2024-02-29", "x"]), results.Generation)
+    assert_shape(limitgen.infer(["2024-02-29"]), results.Inferred)
     assert_shape(limitgen.check("rays"), results.Report)
     assert_shape(limitgen.score("[ab]", ["a", "c"]), results.Score)
 

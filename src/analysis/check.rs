@@ -74,13 +74,15 @@ pub fn check(family: &Family, noise: usize, limits: &Limits) -> Result<Report> {
 /// Sizes and automata. A language is replaced by its minimal DFA, if that is found and fits in `room`.
 fn describe(members: &mut [Member], room: usize, checker: &Checker) -> Result<Vec<LanguageReport>> {
     let found = checker.ask_each(members, allowance::CHECK_SIZES, |member, budget| {
-        let nfa_states = member.language.nfa(budget)?.len();
+        let nfa_states = budget
+            .unless_limit(allowance::CHECK_SIZES.purpose, member.language.nfa(budget))?
+            .map(|nfa| nfa.len());
         let minimal = budget.within(allowance::CHECK_ONE_DFA, || member.language.minimal(budget))?;
         let dfa_states =
             minimal.as_ref().map(|dfa| dfa.nfa(budget).map(|dfa| dfa.useful_states())).transpose()?;
         let language = minimal.as_ref().unwrap_or(&member.language);
         let size = RoughSize::of(&[language], allowance::CHECK_SIZES.purpose, budget)?;
-        Ok((size, Some(nfa_states), dfa_states, minimal.filter(|dfa| dfa.bytes() <= room)))
+        Ok((size, nfa_states, dfa_states, minimal.filter(|dfa| dfa.bytes() <= room)))
     })?;
     let mut rows = Vec::new();
     for (member, found) in members.iter_mut().zip(found) {

@@ -54,6 +54,8 @@ pub(crate) struct Cache {
     pub nfa: Stored<Automaton>,
     pub cheap_dfa: Stored<Automaton>,
     pub dfa: Stored<Automaton>,
+    /// Of a checksum: the DFA of the layouts that its strings have.
+    pub outline: Stored<Automaton>,
     pub witness: Memo<Option<String>>,
     pub least: Memo<Option<String>>,
     /// `None` is infinite.
@@ -66,6 +68,7 @@ impl Language {
             Expr::Automaton(automaton) => (automaton.bytes(), false),
             // The tree that it keeps is about as large as the loose automaton.
             Expr::LongRepeats(repeats) => (2 * repeats.loose.bytes(), false),
+            Expr::Deferred(set) => (set.bytes(), false),
             Expr::Rule(pattern) => (0, pattern.is_template),
             Expr::Bound(..) | Expr::MultipleOf(Number::Parameter(_)) => (0, true),
             _ => (0, false),
@@ -238,6 +241,7 @@ impl fmt::Debug for Language {
         match self.expr() {
             Expr::Automaton(automaton) => write!(f, "Language({} states)", automaton.len()),
             Expr::MultipleOf(Number::Fixed(divisor)) => write!(f, "Language(multiples of {divisor})"),
+            Expr::Checksum(checksum) => write!(f, "Language(checksum {})", checksum.name),
             Expr::All(_) => write!(f, "Language(intersection of {})", self.operands().count()),
             Expr::Any(_) => write!(f, "Language(union of {})", self.operands().count()),
             Expr::Not(_) => write!(f, "Language(complement)"),

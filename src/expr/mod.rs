@@ -5,7 +5,9 @@
 //! [`Language`]s, which are shared and keep their own automata.
 
 mod assertion;
+mod checksum;
 mod compile;
+mod deferred;
 pub(crate) mod integers;
 mod language;
 mod spell;
@@ -16,7 +18,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use regex_automata::util::look::Look;
 
+pub(crate) use checksum::{CHECKSUMS, Checksum, Progress, SEPARATORS};
 pub(crate) use compile::SHORT_STRING;
+pub(crate) use deferred::Deferred;
 pub(crate) use integers::Comparison;
 pub use language::Language;
 pub(crate) use spell::{spell_class, spell_literal};
@@ -63,6 +67,8 @@ pub(crate) enum Expr {
     Bound(Comparison, usize),
     /// The canonical integers that a number divides. Membership needs no automaton.
     MultipleOf(Number<BigUint>),
+    Checksum(&'static Checksum),
+    Deferred(Arc<dyn Deferred>),
 }
 
 /// A number that is written out, or that a parameter gives. Parameters are numbered from 0.

@@ -10,12 +10,14 @@ macro_rules! grammars {
 
 /// The name and the text of each built-in family.
 pub const BUILT_IN: &[(&str, &str)] = grammars!(".toml":
-    "formats", "evens", "zero", "rays", "holes", "slide", "blocks", "counters", "pareto", "multiples",
+    "shapes", "formats", "evens", "zero", "rays", "holes", "slide", "blocks", "counters", "pareto", "multiples",
     "regular", "primes", "words", "nth-from-end"
 );
 
+pub(super) const FORMATS: &str = include_str!("../../grammars/formats.toml");
+
 /// The name and the text of each built-in file of examples.
-pub const BUILT_IN_EXAMPLES: &[(&str, &str)] = grammars!(".txt": "dates");
+pub const BUILT_IN_EXAMPLES: &[(&str, &str)] = grammars!(".txt": "orders", "dates");
 
 /// The text of the built-in family that `path` names, unless a file has that name.
 pub(super) fn find(path: &Path) -> Option<&'static str> {

@@ -14,6 +14,8 @@ pub(crate) struct FamilyClosure {
     has_begun: bool,
     /// `None` if no language fits.
     strings: Option<Language>,
+    /// See [`Narrowing::loosened`].
+    pub loosened: Vec<Language>,
 }
 
 impl FamilyClosure {
@@ -23,7 +25,7 @@ impl FamilyClosure {
         let mut parts = kinds.collect::<Result<Vec<_>>>()?;
         let plain = family.shared.plain.iter().flatten().map(|member| member.language.clone());
         parts.push(Box::new(Listed::new(plain, with_finite, budget)?));
-        Ok(Self { parts, examples_taken: 0, has_begun: false, strings: None })
+        Ok(Self { parts, examples_taken: 0, has_begun: false, strings: None, loosened: Vec::new() })
     }
 
     /// `None` if no language holds all the examples.
@@ -65,7 +67,12 @@ impl FamilyClosure {
             }
         }
         self.has_begun = true;
-        self.strings = if shared.is_empty() { None } else { Some(Language::all(shared).minimal(budget)?) };
+        self.strings = match shared.as_slice() {
+            [] => None,
+            [deferred] if deferred.is_deferred() => Some(deferred.clone()),
+            _ => Some(Language::all(shared).minimal(budget)?),
+        };
+        self.loosened = self.parts.iter().flat_map(|part| part.loosened()).collect();
         Ok(())
     }
 }

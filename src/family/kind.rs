@@ -12,6 +12,11 @@ pub(super) type Named = (String, Language);
 pub(super) trait Kind: Send + Sync {
     fn is_finite(&self) -> bool;
 
+    /// Whether its languages have ranks at all. If not, only its closure can be asked for.
+    fn is_numbered(&self) -> bool {
+        true
+    }
+
     /// Finds the language of the next rank, without building it. Returns the bytes that it takes to
     /// remember that, or `None` if there are no more languages.
     fn advance(&self, budget: &Budget) -> Result<Option<usize>>;
@@ -40,6 +45,11 @@ pub(super) trait Narrowing: Send {
     /// Drops the languages that miss one of the examples. Returns what the others share, or `None` if
     /// there are no others.
     fn narrow(&mut self, examples: &[&str], budget: &Budget) -> Result<Option<Language>>;
+
+    /// What ever fewer of its languages share, for a kind that has no numbered ones to fall back on.
+    fn loosened(&self) -> Vec<Language> {
+        Vec::new()
+    }
 }
 
 /// Languages that are few enough to list.

@@ -61,6 +61,7 @@ pub enum Definition<'a> {
 #[derive(Default)]
 pub(super) struct Contents {
     pub description: Option<String>,
+    pub is_formats: bool,
     pub alphabet: Option<CharSet>,
     pub plain: Vec<Result<Named>>,
     pub kinds: Vec<Result<Box<dyn Kind>>>,
@@ -121,7 +122,7 @@ impl Family {
             FileFormat::List => list_file::read(file, loading)?,
             FileFormat::Toml | FileFormat::BuiltIn => toml_file::read(file, loading)?,
         };
-        Self::unless_invalid(contents, loading)
+        Self::unless_invalid(Contents { is_formats: file.text == builtin::FORMATS, ..contents }, loading)
     }
 
     /// Compiles the text of a family file. `origin` names it in messages.
@@ -201,6 +202,7 @@ impl Family {
         let sizes = plain.iter().flatten().map(|member| member.language.bytes());
         let shared = Shared {
             description: contents.description,
+            is_formats: contents.is_formats,
             alphabet: contents.alphabet,
             plain_bytes: sizes.chain(kinds.iter().map(|kind| kind.bytes())).fold(0, usize::saturating_add),
             plain,

@@ -11,6 +11,7 @@ mod list_file;
 mod loading;
 mod regular;
 mod sequence;
+mod shapes;
 mod template;
 mod toml_file;
 mod toml_source;
@@ -69,6 +70,7 @@ pub struct Member {
 
 struct Shared {
     description: Option<String>,
+    is_formats: bool,
     alphabet: Option<CharSet>,
     /// `None` where an invalid one was skipped.
     plain: Vec<Option<Member>>,
@@ -217,6 +219,7 @@ impl Family {
 
     /// The length of a finite list, or else the error that says that `user` needs one.
     pub(crate) fn list_length_for(&self, user: &str) -> Result<usize> {
+        self.require_numbered()?;
         self.len()?.ok_or_else(|| {
             Error::new(ErrorKind::Unsupported, format!("{user} needs a finite list of languages"))
                 .advise(Setting::First, "cuts a family to one")
@@ -226,6 +229,20 @@ impl Family {
     /// Whether it ends, however long it is.
     pub(crate) fn is_finite(&self) -> bool {
         self.cut.is_some() || self.shared.generated.is_finite()
+    }
+
+    /// Whether its languages have indices. Those of `shapes` do not.
+    pub(crate) fn is_numbered(&self) -> bool {
+        self.shared.generated.kinds().iter().all(|kind| kind.is_numbered())
+    }
+
+    /// Whether it is the built-in `formats`, which people reach for when they have no family.
+    pub(crate) fn is_formats(&self) -> bool {
+        self.shared.is_formats
+    }
+
+    pub(crate) fn require_numbered(&self) -> Result<()> {
+        if self.is_numbered() { Ok(()) } else { Err(shapes::not_numbered()) }
     }
 
     pub(crate) fn plain_count(&self) -> usize {
@@ -269,7 +286,7 @@ impl Family {
         }
         let mut used = Vec::new();
         for member in self.build_each(self.shared.plain.len() + GENERATED_LOOKED_AT, budget) {
-            used.push(member?.language.nfa(budget)?.alphabet());
+            used.push(member?.language.alphabet(budget)?);
         }
         Ok(CharSet::union(&used))
     }

@@ -100,7 +100,10 @@ impl Sequence {
     fn order_up_to(&self, count: usize) -> Result<MutexGuard<'_, Order>> {
         let mut order = self.order.lock().unwrap_or_else(PoisonError::into_inner);
         while order.sources.len() < count && !order.turns.is_empty() {
-            order.take_turn(&self.kinds).map_err(|error| error.about("listing the family's languages"))?;
+            let taken = order.take_turn(&self.kinds);
+            taken.map_err(|error| {
+                if error.is_limit() { error.about("listing the family's languages") } else { error }
+            })?;
         }
         Ok(order)
     }

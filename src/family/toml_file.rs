@@ -9,20 +9,22 @@ use toml::de::{DeTable, DeValue};
 use super::kind::Kind;
 use super::loading::Contents;
 use super::regular::Regular;
+use super::shapes::Shapes;
 use super::template::{self, Entry, IntegerTable, Parameter, Template};
 use super::toml_source::{Document, Value};
 use super::{FamilyFile, FileFormat, Loading};
 use crate::automaton::CharSet;
-use crate::error::{Error, ErrorKind, Result};
-use crate::expr::{Comparison, Expr, Number, Pattern, integers};
+use crate::error::{Error, ErrorKind, Result, choose};
+use crate::expr::{CHECKSUMS, Comparison, Expr, Number, Pattern, integers};
 use crate::language::Language;
 use crate::limits::{Budget, Weigh, allowance};
 use crate::pattern::{self, Meaning, Reference, Syntax};
 use crate::text::matches_nothing;
 
 const FILE_KEYS: &[&str] = &["description", "alphabet", "search", "unicode", "define", "language"];
-const ENTRY_KEYS: &[&str] = &["pattern", "integers", "all", "any", "except", "name", "for", "every"];
-const SET_KEYS: &[&str] = ENTRY_KEYS.split_at(5).0;
+const ENTRY_KEYS: &[&str] =
+    &["pattern", "integers", "checksum", "all", "any", "except", "name", "for", "every"];
+const SET_KEYS: &[&str] = ENTRY_KEYS.split_at(6).0;
 
 pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
     let origin = &source.origin;
@@ -74,7 +76,7 @@ pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
         let table = document.table(value)?;
         document.check_keys(table, ENTRY_KEYS)?;
         if table.contains_key("every") {
-            contents.kinds.push(reader.every(table));
+            contents.kinds.push(reader.every(table, entries.len(), loading));
             continue;
         }
         let entry = reader.entry(value).map_err(|error| error.about(document.place(value.span().start)));
@@ -162,15 +164,18 @@ impl<'a> Reader<'a> {
             .locate(Error::in_pattern(value.get_ref().as_str().unwrap_or_default(), span, message), value)
     }
 
-    fn every(&self, entry: &'a DeTable<'a>) -> Result<Box<dyn Kind>> {
+    /// The file has this many `entries`.
+    fn every(&self, entry: &'a DeTable<'a>, entries: usize, loading: &Loading) -> Result<Box<dyn Kind>> {
         self.document.check_keys(entry, &["every"])?;
         let value = &entry["every"];
-        if self.document.string(value)? != "regular" {
-            return Err(self.document.error(value.span(), "the only value of `every` is \"regular\""));
+        let refuse = |message| Err(self.document.error(value.span(), message));
+        match (self.document.string(value)?, &self.alphabet) {
+            ("regular", Some(alphabet)) => Ok(Box::new(Regular::new(alphabet.clone()))),
+            ("regular", None) => refuse("`every` needs an `alphabet` at the top of the file"),
+            ("shape", None) if entries == 1 => Ok(Box::new(Shapes::new(loading, &self.budget)?)),
+            ("shape", _) => refuse("this entry must be the only one, in a file without an `alphabet`"),
+            _ => refuse("the values of `every` are \"regular\" and \"shape\""),
         }
-        let missing =
-            || self.document.error(value.span(), "`every` needs an `alphabet` at the top of the file");
-        Ok(Box::new(Regular::new(self.alphabet.clone().ok_or_else(missing)?)))
     }
 
     fn entry(&mut self, value: &'a Value<'a>) -> Result<Entry> {
@@ -218,15 +223,16 @@ impl<'a> Reader<'a> {
         Ok(entry)
     }
 
-    /// A built-in entry's `except` speaks of whole strings. So under `search` the set is read as it was
-    /// written, and then searched for.
+    /// The keys of a built-in entry speak of whole strings. So under `search` a set with several is read
+    /// as it was written, and then searched for.
     fn entry_set(&mut self, value: &'a Value<'a>, parameters: &[&str]) -> Result<Language> {
         let table = self.document.table(value)?;
-        let keeps_whole = self.is_built_in && table.contains_key("except");
+        let has = |keys: &[&str]| keys.iter().any(|&key| table.contains_key(key));
+        let keeps_whole = self.is_built_in && has(&["except", "checksum", "any"]);
         let set = self.keys(value, Scope { parameters, search: self.syntax.search && !keeps_whole })?;
-        if self.syntax.search && keeps_whole && table.contains_key("pattern") && parameters.is_empty() {
-            let searched = set.dfa(&self.budget)?.containing(&self.budget)?;
-            return Ok(Language::of_expr(Expr::Automaton(Arc::new(searched)), set.named().clone()));
+        if self.syntax.search && keeps_whole && has(&["pattern", "checksum", "any"]) && parameters.is_empty()
+        {
+            return set.containing(&self.budget);
         }
         Ok(set)
     }
@@ -292,6 +298,7 @@ impl<'a> Reader<'a> {
             parts.push(match key.get_ref().as_ref() {
                 "pattern" => self.pattern_set(value, scope)?,
                 "integers" => self.integers(value, scope)?,
+                "checksum" => self.checksum(value)?,
                 "all" => Language::all(self.sets(value, scope)?),
                 "any" => Language::any(self.sets(value, scope)?),
                 "except" => self.except(value, scope)?,
@@ -305,6 +312,14 @@ impl<'a> Reader<'a> {
             ));
         }
         Ok(Language::all(parts))
+    }
+
+    fn checksum(&self, value: &'a Value<'a>) -> Result<Language> {
+        let known: Vec<_> = CHECKSUMS.iter().map(|checksum| (checksum.name, checksum)).collect();
+        let chosen = choose("checksum", self.document.string(value)?, &known);
+        chosen
+            .map(Language::of_checksum)
+            .map_err(|error| self.document.error(value.span(), error.to_string()))
     }
 
     fn sets(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Vec<Language>> {

@@ -36,7 +36,7 @@ impl Excess {
     /// How many of them the player could still write. With `repeats`, its outputs use none up.
     pub fn unused(&mut self, seen: &Seen, repeats: bool, budget: &Budget) -> Result<Option<Size>> {
         let Some(Size::Finite(size)) = &self.size else { return Ok(self.size.clone()) };
-        let Seen { examples, outputs } = seen;
+        let Seen { examples, outputs, .. } = seen;
         let written = if repeats { 0 } else { outputs.len() };
         // A string that was both shown and written counts once, for whichever was taken first.
         let was_taken_as_output = |input| outputs.position(input).is_some_and(|at| at < self.outputs_taken);

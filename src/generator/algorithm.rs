@@ -90,6 +90,9 @@ impl Algorithm {
     /// # Errors
     /// [`ErrorKind::Unsupported`] where the theory does not define it, bad options, or a limit.
     pub fn build(self, family: &Family, options: &Options) -> Result<Box<dyn Generator>> {
+        if !matches!(self, Self::Cautious | Self::Uniform) {
+            family.require_numbered()?;
+        }
         let budget = family.account(&options.limits)?.budget();
         Ok(match self {
             Self::Cautious => Box::<Cautious>::default(),

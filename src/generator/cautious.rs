@@ -9,12 +9,17 @@ use super::greedy::{Decision, Greedy, Passes};
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
 use crate::error::Result;
 use crate::limits::Budget;
-use crate::limits::allowance::{CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND, CLOSURE};
+use crate::limits::allowance::{
+    CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND, CLOSURE, UNUSED_IN_CLOSURE,
+};
 use crate::oracle::{Closure, Oracle, Selection};
 
 #[derive(Default)]
 pub(super) struct Cautious {
     greedy: Greedy,
+    /// The closures in which an unused string could not be looked for, since the last new example.
+    too_costly: Vec<Selection>,
+    examples: usize,
 }
 
 impl Generator for Cautious {
@@ -27,7 +32,7 @@ impl Generator for Cautious {
     }
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
-        if let Some(closure) = closure_with_unused_string(round, oracle)? {
+        if let Some(closure) = self.closure_with_unused_string(round, oracle)? {
             return Ok(Move::draw(closure));
         }
         // Nearly always every language that is worth a test passes it, and one question shows that.
@@ -47,16 +52,37 @@ impl Generator for Cautious {
     }
 }
 
-fn closure_with_unused_string(round: &Round, oracle: &mut dyn Oracle) -> Result<Option<Selection>> {
-    if round.noise > 0 {
-        return Ok(None);
+impl Cautious {
+    /// The closure over the whole family, or else the first of its loosened forms that has one.
+    fn closure_with_unused_string(
+        &mut self,
+        round: &Round,
+        oracle: &mut dyn Oracle,
+    ) -> Result<Option<Selection>> {
+        if round.noise > 0 {
+            return Ok(None);
+        }
+        let (seen, budget) = (round.seen, round.budget);
+        let closure = oracle.closure(&seen.examples, true, budget);
+        let Some(Closure::Strings(strings)) = budget.unless_limit(CLOSURE.purpose, closure)? else {
+            return Ok(None);
+        };
+        if std::mem::replace(&mut self.examples, seen.examples.len()) != seen.examples.len() {
+            self.too_costly.clear();
+        }
+        for strings in [strings].into_iter().chain(oracle.loosened_closures().to_vec()) {
+            let closure = Selection::within(strings);
+            if self.too_costly.contains(&closure) {
+                continue;
+            }
+            match budget.within(UNUSED_IN_CLOSURE, || oracle.unused(&closure, seen, budget))? {
+                Some(Some(_)) => return Ok(Some(closure)),
+                Some(None) => {}
+                None => self.too_costly.push(closure),
+            }
+        }
+        Ok(None)
     }
-    let closure = oracle.closure(&round.seen.examples, true, round.budget);
-    let Some(Closure::Strings(strings)) = round.budget.unless_limit(CLOSURE.purpose, closure)? else {
-        return Ok(None);
-    };
-    let closure = Selection::within(strings);
-    Ok(oracle.unused(&closure, round.seen, round.budget)?.map(|_| closure))
 }
 
 /// An unused string of the languages kept so far is a *witness*, and often settles the next by itself.

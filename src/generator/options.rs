@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::Groups;
 use crate::error::{Error, Result, choose};
+use crate::language::Language;
 use crate::limits::Limits;
 
 /// How a generator is run.
@@ -22,6 +23,8 @@ pub struct Options {
     pub seed: u64,
     /// Write only strings that are proved to be in every language that fits.
     pub certain_only: bool,
+    /// Write only strings of this language. It has no say in which languages fit.
+    pub matching: Option<Language>,
     /// The groups of [`Algorithm::Representative`](super::Algorithm::Representative).
     pub groups: Option<Groups>,
     /// Each round is one question.
@@ -31,7 +34,7 @@ pub struct Options {
 /// How a string is chosen from a set. The choice never affects a guarantee.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
-    /// An edit of an example that passes the membership tests.
+    /// The layout of an example with its variable parts drawn afresh, if that passes the membership tests.
     Similar,
     /// The least in shortlex order.
     Shortest,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Language;
+use super::checked::{ask_checked_product, has_checksum, search_product};
 use super::intersection::deterministic_product;
 use crate::automaton::{Automaton, Conjunction, Draft};
 use crate::error::Result;
@@ -23,6 +24,12 @@ pub(crate) type Held<'a> = Cow<'a, Arc<Automaton>>;
 pub(super) struct Factor<'a> {
     pub language: &'a Language,
     pub negated: bool,
+}
+
+impl Factor<'_> {
+    pub fn as_language(&self) -> Language {
+        if self.negated { !self.language } else { self.language.clone() }
+    }
 }
 
 pub(super) type Factors<'a> = SmallVec<[Factor<'a>; 4]>;
@@ -58,7 +65,7 @@ impl Language {
         if matches!(self.expr(), Expr::LongRepeats(_)) { self.pinned(budget) } else { Ok(self.clone()) }
     }
 
-    fn held_as(&self, automaton: Arc<Automaton>) -> Self {
+    pub(super) fn held_as(&self, automaton: Arc<Automaton>) -> Self {
         Self::of_expr(Expr::Automaton(automaton), self.named().clone())
     }
 
@@ -83,7 +90,10 @@ impl Language {
 
     fn build_nfa(&self, budget: &Budget) -> Result<Automaton> {
         match self.expr() {
-            Expr::All(_) | Expr::Not(_) => self.ask_product(budget, |all| Ok(all.product(budget)?.finish())),
+            Expr::All(_) | Expr::Not(_) | Expr::Checksum(_) => {
+                self.ask_product(budget, |all| Ok(all.product(budget)?.finish()))
+            }
+            Expr::Deferred(set) => set.automaton(budget),
             Expr::Any(_) => with_automata(self.operands(), budget, |automata| {
                 let parts: Vec<&Automaton> = automata.iter().map(|automaton| &***automaton).collect();
                 Automaton::union(&parts, budget)
@@ -113,6 +123,15 @@ impl Language {
         ask: impl FnOnce(&Conjunction) -> Result<T>,
     ) -> Result<T> {
         ask_product(&self.factors(budget)?, budget, ask)
+    }
+
+    /// The same, for a question that one string or one cycle answers.
+    pub(super) fn search<T>(
+        &self,
+        budget: &Budget,
+        ask: impl FnOnce(&Conjunction) -> Result<T>,
+    ) -> Result<T> {
+        search_product(&self.factors(budget)?, budget, ask)
     }
 
     /// The language as an intersection.
@@ -151,6 +170,9 @@ pub(super) fn ask_product<T>(
     budget: &Budget,
     ask: impl FnOnce(&Conjunction) -> Result<T>,
 ) -> Result<T> {
+    if has_checksum(factors) {
+        return ask_checked_product(factors, budget, ask);
+    }
     with_automata(factors.iter().map(|factor| factor.language), budget, |automata| {
         let mut conjunction = Conjunction::default();
         for (automaton, factor) in automata.iter().zip(factors) {

@@ -8,6 +8,7 @@ use super::Language;
 use super::lengths::{Endings, Weight};
 use crate::automaton::{CharSet, Draft, Finiteness, START, State, UNBOUNDED};
 use crate::error::Result;
+use crate::expr::Expr;
 use crate::limits::Budget;
 
 /// An exact number of strings. It displays, and serialises, as its digits or as `infinite`.
@@ -62,7 +63,14 @@ impl Language {
 
     /// The size by way of a DFA, for a caller who knows that the language is finite and not empty.
     pub(crate) fn finite_size(&self, budget: &Budget) -> Result<Size> {
-        let size = self.cache().size.get(budget, || count(&self.deterministic_draft(budget)?, budget))?;
+        let size = self.cache().size.get(budget, || {
+            if let Expr::Checksum(checksum) = self.expr()
+                && let Some(size) = checksum.known_size()
+            {
+                return Ok(Some(size));
+            }
+            count(&self.deterministic_draft(budget)?, budget)
+        })?;
         Ok(size.clone().map_or(Size::Infinite, Size::Finite))
     }
 

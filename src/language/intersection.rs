@@ -74,7 +74,7 @@ impl LazyIntersection {
         if let Some(witness) = self.try_directly(budget, |all| all.witness(budget))? {
             return Ok(witness);
         }
-        while let Some(string) = self.searched().ask_product(budget, |active| active.witness(budget))? {
+        while let Some(string) = self.searched().search(budget, |active| active.witness(budget))? {
             if self.confirms(&string, ACTIVATES, budget)? {
                 return Ok(Some(string));
             }
@@ -111,7 +111,7 @@ impl LazyIntersection {
             return Ok(None);
         }
         budget.try_within(Steps::Fixed(allowance::direct_search(self.parts.len())), || {
-            self.whole().ask_product(budget, ask)
+            self.whole().search(budget, ask)
         })
     }
 
@@ -123,13 +123,13 @@ impl LazyIntersection {
             // search of the whole product. So that gets as many steps as they have taken, now and then.
             let spent = budget.steps() - start;
             if spent > next_try && !self.all_are_active() {
-                let search = || self.whole().ask_product(budget, |all| all.extent(budget));
+                let search = || self.whole().search(budget, |all| all.extent(budget));
                 if let Some(extent) = budget.try_within(Steps::Fixed(spent), search)? {
                     return Ok(Refined::Found(extent));
                 }
                 next_try = 4 * spent;
             }
-            let mut pump = match self.searched().ask_product(budget, |active| active.extent(budget))? {
+            let mut pump = match self.searched().search(budget, |active| active.extent(budget))? {
                 Extent::Infinite(pump) if !self.all_are_active() => pump,
                 Extent::Finite(string) if !self.confirms(&string, ACTIVATES, budget)? => continue,
                 extent => return Ok(Refined::Found(extent)),
@@ -176,6 +176,10 @@ impl LazyIntersection {
     pub(super) fn activate_all(&mut self) {
         self.active = self.parts.iter().map(|part| part.tester.language().clone()).collect();
         self.progress.restart_searches();
+    }
+
+    pub(super) fn has_deferred_part(&self) -> bool {
+        self.parts.iter().any(|part| part.tester.language().is_deferred())
     }
 
     pub(super) fn active_count(&self) -> usize {

@@ -1,7 +1,11 @@
 //! What can be done with a [`Language`]: making one, asking about it, counting it and walking it.
 
+pub(crate) mod alphabet;
 mod automata;
 mod byte_table;
+mod checked;
+mod chooser;
+mod containing;
 mod count;
 mod dot;
 mod intersection;
@@ -18,6 +22,7 @@ mod unused;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use byte_table::ByteTable;
+pub use chooser::Chooser;
 pub use count::Size;
 pub(crate) use intersection::{LazyIntersection, narrow_pump};
 pub use matcher::Matcher;
@@ -102,6 +107,8 @@ impl Language {
                 Ok(false)
             }
             Expr::MultipleOf(Number::Fixed(divisor)) => integers::is_multiple(string, divisor, budget),
+            Expr::Checksum(checksum) => checksum.contains(string, budget),
+            Expr::Deferred(set) => set.contains(string, budget),
             Expr::Not(inner) => Ok(!inner.contains(string, budget)?),
             operator @ (Expr::All(_) | Expr::Any(_)) => {
                 let decisive = matches!(operator, Expr::Any(_));
@@ -129,6 +136,11 @@ impl Language {
     /// nothing, and is false for every combination of languages.
     pub fn is_plainly_empty(&self) -> bool {
         matches!(self.expr(), Expr::Automaton(automaton) if automaton.is_empty())
+    }
+
+    /// Whether its automaton is best not asked for.
+    pub(crate) fn is_deferred(&self) -> bool {
+        matches!(self.expr(), Expr::Deferred(_))
     }
 
     pub(crate) fn of_pattern(pattern: Pattern, budget: &Budget) -> Result<Self> {

@@ -1,11 +1,13 @@
 //! Emptiness, finiteness, inclusion and their witnesses. None of them needs a whole DFA.
 
-use super::automata::{Factor, Factors, ask_product};
-use super::{Language, LazyIntersection};
+use super::automata::{Factor, Factors};
+use super::checked::search_product;
+use super::{Language, LazyIntersection, Shortlex};
 use crate::automaton::{Conjunction, Extent, Finiteness};
 use crate::error::Result;
 use crate::expr::{Expr, SHORT_STRING};
 use crate::limits::Budget;
+use crate::limits::allowance::CHECKED_AUTOMATON;
 
 /// How two languages lie to each other: the first of these that holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -45,12 +47,10 @@ fn ask<T>(
     of_many: impl FnOnce(&mut LazyIntersection) -> Result<T>,
 ) -> Result<T> {
     if factors.len() <= 2 {
-        return ask_product(factors, budget, of_few);
+        return search_product(factors, budget, of_few);
     }
     budget.spend(4 * factors.len())?;
-    let as_language =
-        |factor: &Factor| if factor.negated { !factor.language } else { factor.language.clone() };
-    of_many(&mut LazyIntersection::new(factors.iter().map(as_language).collect()))
+    of_many(&mut LazyIntersection::new(factors.iter().map(Factor::as_language).collect()))
 }
 
 fn is_empty(factors: &[Factor], budget: &Budget) -> Result<bool> {
@@ -123,7 +123,15 @@ impl Language {
     /// # Errors
     /// A limit.
     pub fn least(&self, budget: &Budget) -> Result<Option<&str>> {
-        let search = || self.ask_product(budget, |all| all.least(budget));
+        let search = || {
+            let least = |language: &Self| language.ask_product(budget, |all| all.least(budget));
+            let wider = match self.exact_or_unchecked(budget, least)? {
+                (least, None) => return Ok(least),
+                (_, Some(wider)) => wider,
+            };
+            let by_testing = || Ok(Shortlex::new(&wider, budget)?.next_in(self, budget)?.map(str::to_owned));
+            budget.try_within(CHECKED_AUTOMATON, by_testing)?.map_or_else(|| least(self), Ok)
+        };
         Ok(self.cache().least.get(budget, search)?.as_deref())
     }
 

@@ -19,6 +19,9 @@ const WINDOW: usize = 16;
 /// Until this many strings of a length are taken, drawing again is cheaper than listing the rest.
 const WORTH_LISTING: usize = 64;
 
+/// A sampler remembers what it has drawn. One whose strings are mostly rejected starts over after this many.
+const MOST_REJECTED_KEPT: usize = 100_000;
+
 /// How [`Language::samples`] draws.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sampling {
@@ -84,6 +87,8 @@ pub(crate) struct Sampler {
     /// The parts not yet begun, last first.
     parts: Vec<Language>,
     current: Option<Pool>,
+    /// The current part instead, if its DFA is too costly.
+    tested: Option<Box<Tested>>,
     uniform: bool,
     /// The strings given out, and those drawn ahead.
     drawn: StringSet,
@@ -96,11 +101,16 @@ impl Sampler {
             Some(readable) => vec![language - &readable, language & &readable],
             None => vec![language.clone()],
         };
-        Self { parts, current: None, uniform, drawn: StringSet::default() }
+        Self { parts, current: None, tested: None, uniform, drawn: StringSet::default() }
     }
 
     pub fn next(&mut self, random: &mut Random, budget: &Budget) -> Result<Option<&str>> {
         loop {
+            if let Some(tested) = &mut self.tested
+                && let Some(position) = tested.draw(&mut self.drawn, random, budget)?
+            {
+                return Ok(Some(&self.drawn[position]));
+            }
             if let Some(pool) = &mut self.current
                 && let Some(bucket) = pool.choose(self.uniform, random, budget)?
             {
@@ -108,9 +118,41 @@ impl Sampler {
                 return Ok(Some(&self.drawn[position]));
             }
             let Some(part) = self.parts.last() else { return Ok(None) };
-            self.current = Some(Pool::new(&part.dfa(budget)?, budget)?);
+            (self.current, self.tested) = match part.exact_or_unchecked(budget, |part| part.dfa(budget))? {
+                (dfa, None) => (Some(Pool::new(&dfa, budget)?), None),
+                (dfa, Some(wider)) => {
+                    (None, Some(Box::new(Tested::new(part, wider.held_as(dfa), self.uniform))))
+                }
+            };
             self.parts.pop();
         }
+    }
+}
+
+/// Draws from a wider language, and keeps the strings whose check digits are right.
+struct Tested {
+    language: Language,
+    wider: Language,
+    candidates: Sampler,
+}
+
+impl Tested {
+    fn new(language: &Language, wider: Language, uniform: bool) -> Self {
+        Self { language: language.clone(), candidates: Sampler::new(&wider, None, uniform), wider }
+    }
+
+    /// Adds a new string to `drawn`, and returns its position there.
+    fn draw(&mut self, drawn: &mut StringSet, random: &mut Random, budget: &Budget) -> Result<Option<usize>> {
+        if self.candidates.drawn.len() > MOST_REJECTED_KEPT {
+            self.candidates = Sampler::new(&self.wider, None, self.candidates.uniform);
+        }
+        while let Some(string) = self.candidates.next(random, budget)? {
+            if self.language.contains(string, budget)? && drawn.insert(string) {
+                return Ok(Some(drawn.len() - 1));
+            }
+            budget.check_memory(self.candidates.bytes())?;
+        }
+        Ok(None)
     }
 }
 

@@ -32,6 +32,8 @@ pub fn shortlex_order(a: &str, b: &str) -> Ordering {
 /// ```
 pub struct Strings {
     walk: Shortlex,
+    /// The language, if the walk is over a wider one.
+    tested: Option<Language>,
     budget: Budget,
 }
 
@@ -42,7 +44,8 @@ impl Language {
     /// A limit.
     pub fn strings(&self, limits: &Limits) -> Result<Strings> {
         let budget = limits.budget();
-        Ok(Strings { walk: Shortlex::new(self, &budget)?, budget })
+        let (walk, wider) = self.exact_or_unchecked(&budget, |language| Shortlex::new(language, &budget))?;
+        Ok(Strings { walk, tested: wider.map(|_| self.clone()), budget })
     }
 
     /// Its strings from the one of `rank` on, without a walk over those before.
@@ -57,7 +60,7 @@ impl Language {
         let Some(first) = self.unrank(rank, &budget)? else { return Self::any([]).strings(limits) };
         let mut walk = Shortlex::over(self.dfa(&budget)?);
         walk.resume_at(first);
-        Ok(Strings { walk, budget })
+        Ok(Strings { walk, tested: None, budget })
     }
 }
 
@@ -69,7 +72,10 @@ impl Strings {
     #[inline]
     pub fn next_str(&mut self) -> Result<Option<&str>> {
         self.budget.next_question();
-        self.walk.next(&self.budget)
+        match &self.tested {
+            None => self.walk.next(&self.budget),
+            Some(language) => self.walk.next_in(language, &self.budget),
+        }
     }
 }
 
@@ -188,6 +194,16 @@ impl Shortlex {
             budget.spend(4 + string.len() / 8)?;
             if wanted(string) {
                 return Ok(Some(string.to_owned()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next string that `language` holds.
+    pub(super) fn next_in(&mut self, language: &Language, budget: &Budget) -> Result<Option<&str>> {
+        while let Some(string) = self.next(budget)? {
+            if language.contains(string, budget)? {
+                return Ok(Some(&self.buffer));
             }
         }
         Ok(None)

@@ -2,6 +2,9 @@
 //!
 //! Strings that are used stay used, so each search goes on from where it stopped.
 
+use rand::SeedableRng;
+
+use super::alphabet::{below, of_same_kind};
 use super::intersection::ACTIVATES;
 use super::{Language, LazyIntersection, Random, Sampler, Shortlex, StringSet};
 use crate::automaton::{CharSet, Extent, Pump};
@@ -17,6 +20,7 @@ const FROM_SEARCH: usize = ACTIVATES;
 /// Edits are tried on this many of the latest examples, at this many of their last characters.
 const EDITED_EXAMPLES: usize = 4;
 const EDITED_CHARACTERS: usize = 40;
+const RANDOM_EDITS: usize = 4000;
 
 /// The strings that a generator must leave out.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +29,8 @@ pub struct Seen {
     pub examples: StringSet,
     /// Its own earlier outputs. This stays empty in a game that lets it repeat them.
     pub outputs: StringSet,
+    /// If given, the strings outside it are left out too. It must not change between questions.
+    pub wanted: Option<Language>,
 }
 
 impl Seen {
@@ -84,7 +90,7 @@ impl LazyIntersection {
         if !is_unused(self.progress.witness.as_ref(), seen) {
             let has_searched = self.progress.pump.is_some() || self.progress.least.is_some();
             let mut found = None;
-            if !has_searched && !self.all_are_active() {
+            if !has_searched && (!self.all_are_active() || self.has_deferred_part()) {
                 found = budget
                     .try_within(allowance::EDITED_EXAMPLE, || self.edited_example(seen, budget))?
                     .flatten();
@@ -117,6 +123,25 @@ impl LazyIntersection {
                 }
             }
         }
+        if self.has_deferred_part() { self.randomly_edited_example(seen, budget) } else { Ok(None) }
+    }
+
+    /// Check digits and weekdays turn down every single change. That matters where a search costs most.
+    fn randomly_edited_example(&mut self, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
+        let mut random = Random::seed_from_u64(seen.outputs.len() as u64);
+        for _ in 0..RANDOM_EDITS.min(RANDOM_EDITS * seen.examples.len()) {
+            let example = &seen.examples[below(seen.examples.len(), &mut random)];
+            budget.spend(20 + example.len())?;
+            let mut chars: Vec<char> = example.chars().collect();
+            for _ in 0..chars.len().min(1 + below(3, &mut random)) {
+                let at = below(chars.len(), &mut random);
+                chars[at] = of_same_kind(chars[at], &mut random);
+            }
+            let edited = String::from_iter(chars);
+            if !seen.is_used(&edited) && self.contains(&edited, budget)? {
+                return Ok(Some(edited));
+            }
+        }
         Ok(None)
     }
 
@@ -127,7 +152,7 @@ impl LazyIntersection {
                 *repeats += 1;
                 (pump.string(*repeats - 1), FROM_PUMP)
             } else {
-                match self.searched().ask_product(budget, |active| active.extent(budget))? {
+                match self.searched().search(budget, |active| active.extent(budget))? {
                     Extent::Empty => return Ok(None),
                     Extent::Finite(string) if seen.is_used(&string) => break,
                     Extent::Finite(string) => (string, FROM_SEARCH),

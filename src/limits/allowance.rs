@@ -79,6 +79,8 @@ pub const EDITED_EXAMPLE: Steps = Fixed(2_000_000);
 pub const WHOLE_DFA_TO_SAMPLE: Steps = Fixed(2_000_000);
 /// The product that makes every later string in order cheap. Without it, each one takes a search.
 pub const PRODUCT_TO_WALK: Steps = Fixed(100_000_000);
+/// The automaton of a language with check digits. Without it, those of each string are tested.
+pub const CHECKED_AUTOMATON: Steps = Fixed(20_000_000);
 /// The minimal DFA of a language that many questions will be about.
 pub const MINIMAL_FOR_REUSE: Steps = Fixed(10_000_000);
 /// Keeping up the intersection of all languages, which shows that every Pareto score is 0.
@@ -89,6 +91,8 @@ pub const ALL_AT_ONCE: Steps = OneInRest(4);
 pub const CAUTIOUS_ALL_AT_ONCE: Steps = OneIn(40);
 /// Showing that a language contains one of the tightest, so that it need not be looked at again.
 pub const WIDER_THAN_TIGHTEST: Steps = OneIn(2000);
+/// Working out what varies in the examples. Without it, the default pick only edits them.
+pub const MODEL: Steps = OneIn(10);
 /// One way of picking a string, before the next way.
 pub const ONE_PICK: Steps = OneIn(50);
 
@@ -103,12 +107,14 @@ pub const CHEAP_DFA_BYTES: u64 = 16 << 20;
 
 pub const SCOPE: Allowance = allow(OneIn(2), "bringing more languages into scope");
 pub const CLOSURE: Allowance = allow(OneIn(10), "the closure over the whole family");
+pub const UNUSED_IN_CLOSURE: Allowance = allow(OneIn(5), "looking for more certain strings");
 pub const CAUTIOUS_ROUND: Allowance = allow(OneIn(20), "intersecting the languages that fit");
 pub const CAUTIOUS_LANGUAGE: Allowance = allow(OneIn(160), CAUTIOUS_ROUND.purpose);
 pub const TELL_TALE: Allowance = allow(OneInRest(10), "finding a true tell-tale");
 pub const WHOLE_FAMILY: Allowance = allow(OneIn(3), TELL_TALE.purpose);
 pub const SMALLEST_TELL_TALE: Allowance = allow(OneInRest(2), "finding a smallest tell-tale");
 pub const TIGHTEST: Allowance = allow(OneIn(50), "finding the tightest languages");
+pub const SHAPES: Allowance = allow(OneIn(3), "describing the shapes");
 pub const NEAREST: Allowance = allow(OneIn(10), "finding the nearest language");
 pub const STRAY_EXAMPLE: Allowance = allow(OneIn(10), "looking for a stray example");
 pub const STRAY_EXAMPLE_SIZES: Allowance = allow(OneIn(300), STRAY_EXAMPLE.purpose);

@@ -91,10 +91,17 @@ impl Exact {
         LazyIntersection::new(Selection::of(indices).parts(&self.family)?).extent(budget)
     }
 
-    fn intersection(&mut self, set: &Selection, budget: &Budget) -> Result<&mut LazyIntersection> {
+    fn intersection(
+        &mut self,
+        set: &Selection,
+        seen: &Seen,
+        budget: &Budget,
+    ) -> Result<&mut LazyIntersection> {
         self.intersections.entry(set, budget, || {
             budget.spend(STEPS_PER_LANGUAGE * set.languages.len())?;
-            Ok(LazyIntersection::new(set.parts(&self.family)?))
+            let mut parts = set.parts(&self.family)?;
+            parts.extend(seen.wanted.clone());
+            Ok(LazyIntersection::new(parts))
         })
     }
 
@@ -191,7 +198,7 @@ impl Intersection for Exact {
     }
 
     fn unused(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
-        let found = self.intersection(set, budget)?.any_unused(seen, budget);
+        let found = self.intersection(set, seen, budget)?.any_unused(seen, budget);
         found.map_err(|error| self.name(error, &set.languages))
     }
 
@@ -202,7 +209,7 @@ impl Intersection for Exact {
         seen: &Seen,
         budget: &Budget,
     ) -> Result<Option<String>> {
-        let intersection = self.intersection(set, budget)?;
+        let intersection = self.intersection(set, seen, budget)?;
         match order {
             Order::Least => intersection.least_unused(seen, budget),
             Order::Random(random) => intersection.random_unused(seen, random, budget),
@@ -223,6 +230,13 @@ impl Intersection for Exact {
             };
         }
         closure.map_err(|error| error.about(allowance::CLOSURE.purpose))
+    }
+
+    fn loosened_closures(&self) -> &[Language] {
+        match &self.closures[usize::from(true)] {
+            ClosureState::Following(closure) => &closure.loosened,
+            _ => &[],
+        }
     }
 }
 

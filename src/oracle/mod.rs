@@ -83,6 +83,12 @@ pub trait Intersection {
     fn closure(&mut self, _examples: &StringSet, _with_finite: bool, _budget: &Budget) -> Result<Closure> {
         Ok(Closure::Unknown)
     }
+
+    /// What ever fewer of the languages that fit have in common, as of the last [`closure`](Self::closure)
+    /// with finite languages. Only a family without indices has these.
+    fn loosened_closures(&self) -> &[Language] {
+        &[]
+    }
 }
 
 /// All three kinds of question. An algorithm that needs fewer takes a narrower trait.

@@ -3,7 +3,7 @@
 use super::{Closure, Inclusion, Intersection, Membership, Oracle, Order, Seen, Selection};
 use crate::automaton::{Extent, Finiteness};
 use crate::error::Result;
-use crate::language::{Size, StringSet};
+use crate::language::{Language, Size, StringSet};
 use crate::limits::{Budget, Store, Weigh, allowance};
 
 /// How many questions of each kind an oracle was asked.
@@ -101,6 +101,10 @@ impl<O: Intersection> Intersection for Metered<O> {
         let closure = self.inner.closure(examples, with_finite, budget)?;
         self.calls.intersection += u64::from(!matches!(closure, Closure::Unknown));
         Ok(closure)
+    }
+
+    fn loosened_closures(&self) -> &[Language] {
+        self.inner.loosened_closures()
     }
 }
 
@@ -250,6 +254,10 @@ impl<O: Intersection> Intersection for Cached<O> {
 
     fn closure(&mut self, examples: &StringSet, with_finite: bool, budget: &Budget) -> Result<Closure> {
         self.inner.closure(examples, with_finite, budget)
+    }
+
+    fn loosened_closures(&self) -> &[Language] {
+        self.inner.loosened_closures()
     }
 }
 

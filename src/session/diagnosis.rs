@@ -7,8 +7,11 @@ use crate::analysis::count_misses;
 use crate::error::{Result, merge_shortfalls};
 use crate::family::Member;
 use crate::limits::Budget;
-use crate::limits::allowance::{HINT, NEAREST, STRAY_EXAMPLE, STRAY_EXAMPLE_ONE_SIZE, STRAY_EXAMPLE_SIZES};
+use crate::limits::allowance::{
+    HINT, NEAREST, SHAPES, STRAY_EXAMPLE, STRAY_EXAMPLE_ONE_SIZE, STRAY_EXAMPLE_SIZES,
+};
 use crate::oracle::Closure;
+use crate::shape::shapes_of;
 
 /// With fewer examples than this, one of them cannot be called stray.
 const FEWEST_FOR_STRAY: usize = 4;
@@ -63,12 +66,19 @@ impl Session {
             limits_reached: self.record.limits_reached.clone(),
             ..Summary::default()
         };
+        if !self.family.is_numbered() {
+            let found = budget.within(SHAPES, || shapes_of(&self.seen.examples, MOST_NAMED, budget))?;
+            (summary.shape_count, summary.shapes) = found.unwrap_or_default();
+            merge_shortfalls(&mut summary.limits_reached, budget.take_shortfalls());
+            return Ok(Summary { is_of_shapes: true, ..summary });
+        }
         for member in &tightest {
             summary.rejected.extend(self.missed_by(member, self.options.noise)?);
         }
         summary.rejected.sort();
         summary.rejected.dedup();
         if summary.nothing_fits() {
+            summary.points_to_shapes = self.family.is_formats();
             summary.nearest = budget.within(NEAREST, || self.nearest(budget))?.flatten();
         } else if summary.examples >= FEWEST_FOR_STRAY.saturating_add(self.options.noise) {
             summary.nearest =

@@ -3,8 +3,8 @@
 
 mod certainty;
 mod diagnosis;
+mod edits;
 mod pick;
-mod proposal;
 mod round;
 mod scope;
 mod similar;
@@ -17,8 +17,8 @@ pub(crate) use summary::{PROVISIONAL_NOTE, passed_over_note};
 
 use crate::error::{Error, ErrorKind, LimitReached, Result, merge_shortfalls};
 use crate::family::Family;
-use crate::generator::{Algorithm, Generator, Manner, Options, Pick};
-use crate::limits::{Account, Budget, Limits, allowance};
+use crate::generator::{Algorithm, Generator, Manner, Move, Options, Output, Pick};
+use crate::limits::{Account, Budget, Limits, Weigh, allowance};
 use crate::oracle::{Cached, Calls, Exact, Metered, Oracle, Seen, Selection};
 use pick::Picker;
 use scope::{Growth, Scope};
@@ -124,6 +124,14 @@ impl Session {
         options: &Options,
         mode: Mode,
     ) -> Result<Self> {
+        if family.is_finite() {
+            // It has been cut to its first languages.
+            family.require_numbered()?;
+        }
+        if options.noise > 0 && !family.is_numbered() {
+            let message = "`shapes` takes no noise; a stray line with a layout of its own does no harm there";
+            return Err(Error::new(ErrorKind::Unsupported, message));
+        }
         let manner = generator.manner();
         let usual_pick = if mode == Mode::Generating { Pick::Similar } else { Pick::Shortest };
         let pick = if manner.exhaustive { Pick::Shortest } else { options.pick.unwrap_or(usual_pick) };
@@ -144,7 +152,7 @@ impl Session {
             oracle: Box::new(Metered::new(Cached::new(Exact::new(family)))),
             picker: Picker::new(pick, options.seed),
             scope: Scope::new(family, options.noise, manner.with_finite, growth)?,
-            seen: Seen::default(),
+            seen: Seen { wanted: options.matching.clone(), ..Seen::default() },
             lines: Vec::new(),
             inputs: 0,
             last_input: None,
@@ -190,7 +198,7 @@ impl Session {
     }
 
     fn next_string(&mut self, budget: &Budget) -> Result<Option<Generated>> {
-        let mut decision = self.decide(budget)?;
+        let mut decision = self.decide_on_wanted(budget)?;
         if self.options.certain_only {
             self.narrow_to_certain(&mut decision, budget)?;
         }
@@ -205,6 +213,24 @@ impl Session {
             return Ok(None);
         }
         Ok(Some(Generated { string, certain }))
+    }
+
+    /// A generator that names its own string knows nothing of [`Options::matching`]. One that does not
+    /// match counts as written, and the generator is asked again.
+    fn decide_on_wanted(&mut self, budget: &Budget) -> Result<Move> {
+        loop {
+            let decision = self.decide(budget)?;
+            match (&decision.output, &self.seen.wanted) {
+                (Output::String(string), Some(wanted)) if !wanted.contains(string, budget)? => {
+                    budget.spend(100)?;
+                    budget.check_memory(self.seen.outputs.bytes())?;
+                    if !self.seen.outputs.insert(string) {
+                        return Ok(Move::nothing());
+                    }
+                }
+                _ => return Ok(decision),
+            }
+        }
     }
 
     /// The questions that the oracle has been asked.

@@ -71,7 +71,7 @@ impl Picker {
         string.map_err(|error| error.about("choosing a string from the languages kept"))
     }
 
-    /// An edit of an example if one is found, or else a random string, or else any.
+    /// A variation of an example if one is found, or else a random string, or else any.
     fn most_similar(
         &mut self,
         set: &Selection,
@@ -79,6 +79,7 @@ impl Picker {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Option<String>> {
+        self.similar.catch_up(seen, &mut self.random, budget)?;
         let edited =
             budget.try_within(ONE_PICK, || self.similar.find(set, seen, oracle, &mut self.random, budget))?;
         if let Some(string) = edited.flatten() {

@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use super::proposal::below;
 use super::{Mode, Session};
 use crate::error::Result;
 use crate::generator::{Fraction, Generator, Move, Output, Round};
 use crate::language::Language;
+use crate::language::alphabet::below;
 use crate::limits::Budget;
 use crate::oracle::{Oracle, Order, Selection};
 
@@ -66,6 +66,9 @@ impl Session {
     }
 
     pub(super) fn catch_up(&mut self, budget: &Budget) -> Result<()> {
+        if !self.family.is_numbered() {
+            return Ok(());
+        }
         let last = self.horizon.saturating_add(self.inputs).saturating_add(self.manner.lookahead);
         self.scope.catch_up(&self.family, last, &self.seen.examples, self.oracle.as_mut(), budget)
     }

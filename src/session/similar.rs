@@ -1,64 +1,79 @@
-//! The default pick: proposes edits of the examples, and tests them by membership alone. The proposals
-//! get bolder only when the more modest ones keep failing.
+//! The default pick: proposes variations of the examples, and tests them by membership alone. The
+//! proposals get bolder only when the more modest ones keep failing.
 
-use rand::RngExt;
-
-use super::proposal::{Boldness, Donors, Proposal, below};
+use super::edits::edited;
 use crate::error::Result;
 use crate::language::{LazyIntersection, Random};
 use crate::limits::{Budget, Store, Weigh, allowance};
 use crate::oracle::{Membership, Seen, Selection};
+use crate::shape::draw::{Boldness, Model, Workspace};
 
-/// Each level, with the failures in a row that end it.
-const LEVELS: [(Boldness, usize); 5] = [
-    (Boldness::Splice, 12),
-    (Boldness::WithinShown, 64),
-    (Boldness::LastCharacter, 64),
-    (Boldness::OneEdit, 96),
-    (Boldness::Wander, 256),
-];
-
-/// Examples lend to those within about this many lines. Reaching all over a huge file would cost a
-/// cache miss each time, and give no better strings.
-const NEARBY: usize = 1024;
+/// An example is given up at one boldness after failing this many times in a row. Few examples must each
+/// reach many strings, so together they get at least [`FAILURES_OF_ALL`].
+const FAILURES_OF_ONE: usize = 8;
+/// This many failures in a row also end any boldness past [`Boldness::Mixed`].
+const FAILURES_OF_ALL: usize = 256;
+/// The failures in a row that end single edits, and then several.
+const FAILED_EDITS: [usize; 2] = [96, 256];
 
 pub(super) struct Similar {
+    model: Model,
+    /// How many examples there were when it was made.
+    modelled: usize,
     /// By the set's `within` part alone, since groups run out of proposals separately.
-    outsiders: Store<Selection, Outsider>,
+    searches: Store<Selection, Search>,
     /// The family's languages in the last set, as given and in the order of testing.
     languages: Vec<usize>,
     test_order: Vec<usize>,
-    /// The number of examples when the levels last started over.
-    examples_at_restart: usize,
-    /// The examples take turns as the base.
+    work: Workspace,
+}
+
+/// How far the proposals for one set have got.
+struct Search {
+    /// The parts of the set that are from outside the family, which the oracle cannot be asked about.
+    outside: LazyIntersection,
+    /// The model and the number of languages that the rest is for.
+    made_for: (usize, usize),
+    /// The position in the model's ladder. Past its end come the edits.
+    step: usize,
+    /// The examples that are not given up at this step. They take turns.
+    plans: Vec<usize>,
     turn: usize,
-    proposal: Proposal,
 }
 
-/// The part of a set that is from outside the family, which the oracle cannot be asked about.
-struct Outsider {
-    strings: LazyIntersection,
-    /// The position in [`LEVELS`] to go on from, and the restart that it belongs to.
-    level: usize,
-    examples_at_restart: usize,
-}
-
-impl Weigh for Outsider {
+impl Weigh for Search {
     fn bytes(&self) -> usize {
-        self.strings.bytes()
+        self.outside.bytes() + size_of_val(self.plans.as_slice())
+    }
+}
+
+impl Search {
+    fn go_to(&mut self, step: usize, model: &Model) {
+        self.step = step;
+        self.plans = model.ladder.get(step).map(|(_, plans)| plans.clone()).unwrap_or_default();
     }
 }
 
 impl Similar {
     pub fn new() -> Self {
         Self {
-            outsiders: Store::new(allowance::OTHER_STORE),
+            model: Model::default(),
+            modelled: 0,
+            searches: Store::new(allowance::OTHER_STORE),
             languages: Vec::new(),
             test_order: Vec::new(),
-            examples_at_restart: 0,
-            turn: 0,
-            proposal: Proposal::default(),
+            work: Workspace::default(),
         }
+    }
+
+    /// Makes the model anew if there are a quarter more examples. One among thousands changes little.
+    pub fn catch_up(&mut self, seen: &Seen, random: &mut Random, budget: &Budget) -> Result<()> {
+        if seen.examples.len() > self.modelled + self.modelled / 4 {
+            self.modelled = seen.examples.len();
+            let model = budget.try_within(allowance::MODEL, || Model::new(&seen.examples, random, budget))?;
+            self.model = model.unwrap_or_default();
+        }
+        Ok(())
     }
 
     pub fn find(
@@ -69,66 +84,64 @@ impl Similar {
         random: &mut Random,
         budget: &Budget,
     ) -> Result<Option<String>> {
-        let examples = seen.examples.len();
-        if examples == 0 {
+        if seen.examples.is_empty() {
             return Ok(None);
         }
         if self.languages != set.languages {
             self.languages.clone_from(&set.languages);
             self.test_order.clone_from(&set.languages);
         }
-        // New examples give new splices, but one among thousands gives few.
-        if examples > self.examples_at_restart + self.examples_at_restart / 32 {
-            self.examples_at_restart = examples;
-        }
         let key = Selection { languages: Vec::new(), within: set.within.clone() };
-        let outsider = self.outsiders.entry(&key, budget, || {
-            Ok(Outsider {
-                strings: LazyIntersection::new(set.within.iter().cloned().collect()),
-                level: 0,
-                examples_at_restart: 0,
-            })
+        let search = self.searches.entry(&key, budget, || {
+            let outside = LazyIntersection::new(set.within.iter().chain(&seen.wanted).cloned().collect());
+            Ok(Search { outside, made_for: (0, 0), step: 0, plans: Vec::new(), turn: 0 })
         })?;
-        if outsider.examples_at_restart != self.examples_at_restart {
-            (outsider.level, outsider.examples_at_restart) = (0, self.examples_at_restart);
+        // With fewer languages the set is larger, and modest proposals have a chance again.
+        if search.made_for.0 != self.modelled || set.languages.len() < search.made_for.1 {
+            search.go_to(0, &self.model);
+        }
+        search.made_for = (self.modelled, set.languages.len());
+
+        let mut is_in_set = |string: &str, outside: &mut LazyIntersection| -> Result<bool> {
+            budget.spend(20 + 2 * string.len())?;
+            Ok(outside.contains(string, budget)?
+                && all_contain(&mut self.test_order, string, oracle, budget)?)
+        };
+        while let Some((boldness, all_plans)) = self.model.ladder.get(search.step) {
+            let (patience, mut failures) = (FAILURES_OF_ONE.max(FAILURES_OF_ALL / all_plans.len()), 0);
+            while !search.plans.is_empty() && (failures < FAILURES_OF_ALL || *boldness <= Boldness::Mixed) {
+                search.turn = (search.turn + 1) % search.plans.len();
+                for _ in 0..patience {
+                    budget.spend(30)?;
+                    // A used string would waste a test, and says nothing against the parts that were drawn.
+                    let accepts =
+                        |string: &str| Ok(seen.is_used(string) || is_in_set(string, &mut search.outside)?);
+                    let plan = search.plans[search.turn];
+                    let proposed = self.model.propose(plan, *boldness, random, &mut self.work, accepts)?;
+                    if let Some(string) = proposed.filter(|string| !seen.is_used(string)) {
+                        return Ok(Some(string));
+                    }
+                }
+                failures += patience;
+                search.plans.swap_remove(search.turn);
+            }
+            search.go_to(search.step + 1, &self.model);
         }
         loop {
-            let (boldness, tries) = LEVELS[outsider.level];
-            for _ in 0..tries {
-                self.turn += 1;
-                let (base, donors) = base_and_donors(self.turn % examples, boldness, seen, random);
-                budget.spend(30 + 4 * base.len())?;
-                let string = self.proposal.make(base, boldness, &donors, random);
-                if !seen.is_used(&string)
-                    && outsider.strings.contains(&string, budget)?
-                    && all_contain(&mut self.test_order, &string, oracle, budget)?
-                {
+            let wander = search.step > self.model.ladder.len();
+            for _ in 0..FAILED_EDITS[usize::from(wander)] {
+                let string = edited(seen, wander, random);
+                budget.spend(10 + 2 * string.len())?;
+                if !seen.is_used(&string) && is_in_set(&string, &mut search.outside)? {
                     return Ok(Some(string));
                 }
             }
-            if boldness == Boldness::Wander {
+            if wander {
                 return Ok(None);
             }
-            outsider.level += 1;
+            search.step += 1;
         }
     }
-}
-
-/// The string to edit, which is the example at `position` or sometimes a recent output.
-fn base_and_donors<'a>(
-    position: usize,
-    boldness: Boldness,
-    seen: &'a Seen,
-    random: &mut Random,
-) -> (&'a str, Donors<'a>) {
-    let Seen { examples, outputs } = seen;
-    let base = if boldness == Boldness::Wander && !outputs.is_empty() && random.random_bool(0.5) {
-        &outputs[outputs.len() - 1 - below(outputs.len().min(NEARBY), random)]
-    } else {
-        &examples[position]
-    };
-    let first = position.saturating_sub(NEARBY / 2).min(examples.len().saturating_sub(NEARBY));
-    (base, Donors { examples, nearby: first..examples.len().min(first + NEARBY) })
 }
 
 /// A language that rejects the string moves to the front, since it is likely to reject the next.

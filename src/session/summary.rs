@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use crate::error::{LimitReached, Setting, Spelling};
 use crate::limits::allowance::SCOPE;
-use crate::text::{counted, quoted};
+use crate::shape::Shape;
+use crate::text::{abridge, counted, quoted};
 
 pub(super) const MOST_NAMED: usize = 5;
+const LONGEST_SHAPE_SHOWN: usize = 200;
+const WHAT_SHAPES_ASSUME: &str =
+    "A certain string is right if its fields can vary independently, each within what the examples show.";
 
 /// The state of a [`Session`](super::Session). It displays as the lines that `limitgen generate` ends with.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -25,6 +29,10 @@ pub struct Summary {
     pub fitting: usize,
     /// Up to five that fit and contain no other that does. A limit can leave fewer, or none.
     pub tightest: Vec<Arc<str>>,
+    /// On the family `shapes`: how many shapes the examples have.
+    pub shape_count: usize,
+    /// Up to five of them, the commonest first.
+    pub shapes: Vec<Shape>,
     /// With noise: the examples that those reject, by line.
     pub rejected: Vec<(usize, String)>,
     /// If none fits, the language that misses the fewest examples. Otherwise a much tighter one
@@ -42,6 +50,10 @@ pub struct Summary {
     pub abandoned: usize,
     /// Whether a tell-tale was taken from the languages in scope alone.
     pub provisional: bool,
+    #[serde(skip)]
+    pub(super) is_of_shapes: bool,
+    #[serde(skip)]
+    pub(super) points_to_shapes: bool,
     /// The limits that cut some part of the work short.
     pub limits_reached: Vec<LimitReached>,
 }
@@ -81,13 +93,13 @@ impl Summary {
     /// Its lines, with settings named as a front end names them.
     pub fn describe(&self, spell: Spelling) -> String {
         let mut lines = Vec::new();
-        if self.goes_on && (self.certain < self.written || self.written == 0) {
+        if self.goes_on && !self.is_of_shapes && (self.certain < self.written || self.written == 0) {
             let (tried, horizon) = (counted(self.tried, "language"), spell(Setting::Horizon));
             let advice =
                 if self.scope_was_cut_short() { String::new() } else { format!("; {horizon} tries more") };
             lines.push(format!("Tried {tried} of a family that goes on{advice}."));
         }
-        lines.push(self.what_fits());
+        lines.push(if self.is_of_shapes { self.shapes_found() } else { self.what_fits() });
         if self.any_fits == Some(true) && self.fitting > 0 {
             lines.push("Certainty covers the later languages too, since the family is automatic.".into());
         }
@@ -109,11 +121,32 @@ impl Summary {
             let certain = if self.certain == self.written { "all".into() } else { self.certain.to_string() };
             lines.push(format!("Wrote {}, {certain} certain.", counted(self.written, "string")));
         }
+        if self.is_of_shapes && self.certain > 0 {
+            lines.push(WHAT_SHAPES_ASSUME.into());
+        }
         lines.join("\n")
     }
 
     fn scope_was_cut_short(&self) -> bool {
         self.limits_reached.iter().any(|limit| limit.subject.as_deref() == Some(SCOPE.purpose))
+    }
+
+    fn shapes_found(&self) -> String {
+        let verb = if self.examples == 1 { "has" } else { "have" };
+        let mut text = format!("The {} {verb} ", counted(self.examples, "example"));
+        if self.shapes.is_empty() {
+            return text + "shapes that were not worked out.";
+        }
+        text += &counted(self.shape_count, "shape");
+        text += if self.shape_count > self.shapes.len() { ". The commonest:" } else { ":" };
+        let width = self.shapes[0].examples.to_string().len();
+        for Shape { examples, inferred } in &self.shapes {
+            text += &format!("\n  {examples:width$}  {}", abridge(&inferred.pattern, LONGEST_SHAPE_SHOWN));
+            if !inferred.notes.is_empty() {
+                text += &format!("  with {}", inferred.notes.join(" and "));
+            }
+        }
+        text
     }
 
     fn what_fits(&self) -> String {
@@ -164,6 +197,12 @@ impl Summary {
                 Hint::Header => "the first line: if it is a header, remove it".into(),
             };
             lines.push(format!("{which} would fit without {change}."));
+        }
+        if self.points_to_shapes {
+            lines.push(
+                "The built-in family `shapes` needs no format to fit; it works from the examples alone."
+                    .into(),
+            );
         }
         if self.examples == 0 {
             lines.push(

@@ -173,7 +173,7 @@ impl Parts {
 }
 
 /// The language with this name in `family`, or else that of this pattern.
-fn resolve(text: &str, family: Option<&Family>, console: &mut Console) -> Result<Language> {
+pub fn resolve(text: &str, family: Option<&Family>, console: &mut Console) -> Result<Language> {
     if let Some(member) = family.map(|family| family.named(text)).transpose()?.flatten() {
         return Ok(member.language);
     }
@@ -267,7 +267,7 @@ impl Running {
             seed: self.seed,
             groups: Groups::if_any(&groups, self.tolerance, &limits.budget())?,
             limits,
-            certain_only: false,
+            ..Options::default()
         })
     }
 }

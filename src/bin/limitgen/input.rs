@@ -4,6 +4,7 @@ use std::path::Path;
 
 use limitgen::{BUILT_IN_EXAMPLES, Error, ErrorKind, Limits, Lines, Result, StringSet};
 
+use crate::column::Column;
 use crate::console::{Console, say};
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -15,11 +16,14 @@ enum Format {
     Json,
 }
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args)]
 pub struct From {
     /// How files of strings are written. JSON can hold the empty string and line breaks
     #[arg(long = "from", value_name = "FORMAT", default_value = "text")]
     format: Format,
+    /// Take the examples from this column of a table, whose cells lie between commas, semicolons or tabs
+    #[arg(long, value_name = "NAME", conflicts_with = "format")]
+    pub column: Option<String>,
 }
 
 #[derive(serde::Deserialize)]
@@ -29,8 +33,13 @@ enum JsonLine {
     Keyed { string: String },
 }
 
+enum Source {
+    Lines(Lines<'static>),
+    Column(Box<Column>),
+}
+
 pub struct Input {
-    lines: Lines<'static>,
+    source: Source,
     format: Format,
     skips_blank_lines: bool,
     origin: String,
@@ -54,7 +63,16 @@ impl From {
     }
 
     /// No path, or `-`, is standard input.
-    pub fn open(self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
+    pub fn open(&self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
+        self.open_column(self.column.as_deref(), path, limits)
+    }
+
+    /// For a file that `--column` does not apply to.
+    pub fn open_lines(&self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
+        self.open_column(None, path, limits)
+    }
+
+    fn open_column(&self, column: Option<&str>, path: Option<&Path>, limits: &Limits) -> Result<Input> {
         let lines = match path {
             Some(path) if path != "-" => match built_in(path) {
                 Some((name, text)) => Lines::new(text.as_bytes(), name, limits)?,
@@ -69,7 +87,10 @@ impl From {
         };
         Ok(Input {
             origin: lines.origin().to_owned(),
-            lines,
+            source: match column {
+                Some(name) => Source::Column(Box::new(Column::new(lines, name)?)),
+                None => Source::Lines(lines),
+            },
             format: self.format,
             skips_blank_lines: self.format == Format::Json,
             decoded: String::new(),
@@ -78,7 +99,7 @@ impl From {
     }
 
     /// A line of spaces looks empty, so it is not taken for an example.
-    pub fn open_examples(self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
+    pub fn open_examples(&self, path: Option<&Path>, limits: &Limits) -> Result<Input> {
         Ok(Input { skips_blank_lines: true, ..self.open(path, limits)? })
     }
 }
@@ -87,8 +108,16 @@ impl Input {
     /// The next string, with its line.
     #[inline]
     pub fn next(&mut self) -> Result<Option<(usize, &str)>> {
-        let next =
-            if self.skips_blank_lines { self.lines.next_visible_line() } else { self.lines.next_line() };
+        let next = match &mut self.source {
+            Source::Column(column) => column.next(),
+            Source::Lines(lines) => {
+                if self.skips_blank_lines {
+                    lines.next_visible_line()
+                } else {
+                    lines.next_line()
+                }
+            }
+        };
         let Some((number, line)) = next? else { return Ok(None) };
         if self.format == Format::Text {
             self.looks_like_json.get_or_insert_with(|| serde_json::from_str::<JsonLine>(line).is_ok());
@@ -130,7 +159,10 @@ impl Input {
 
     /// Whether the next string may have to be waited for.
     pub fn may_wait(&self) -> bool {
-        self.lines.may_wait()
+        match &self.source {
+            Source::Lines(lines) => lines.may_wait(),
+            Source::Column(column) => column.may_wait(),
+        }
     }
 }
 

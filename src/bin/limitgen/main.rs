@@ -1,6 +1,7 @@
 //! The `limitgen` command.
 
 mod arguments;
+mod column;
 mod commands;
 mod console;
 mod flags;
@@ -28,8 +29,8 @@ const DEEP_STACK: usize = 64 << 20;
 /// The allocator keeps some freed memory for each thread, so a low `--max-memory` allows only a few.
 const MEMORY_PER_THREAD: u64 = 16 << 20;
 
-/// Language generation in the limit: given a family of regular languages and examples from an
-/// unknown member, write new strings of that member.
+/// Language generation in the limit: given examples from an unknown member of a family of regular
+/// languages, write new strings of that member. The default family serves columns of real values.
 #[derive(Parser)]
 #[command(
     name = "limitgen",
@@ -37,7 +38,7 @@ const MEMORY_PER_THREAD: u64 = 16 << 20;
     max_term_width = 100,
     after_help = "\
 Example:
-  limitgen generate formats dates
+  limitgen generate --examples orders
 
 Exit status: 0 done; 1 too few strings; 2 bad usage or input; 3 a limit was reached."
 )]

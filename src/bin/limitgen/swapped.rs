@@ -30,7 +30,7 @@ pub fn check_family_comes_first(family: &Path, examples: Option<&Path>) -> Resul
 }
 
 /// A list of patterns and a list of examples look alike, so the only sign is that they fit the other way.
-pub fn hint_if_lists_fit_swapped(family: &Path, examples: Option<&Path>, from: From) -> Option<String> {
+pub fn hint_if_lists_fit_swapped(family: &Path, examples: Option<&Path>, from: &From) -> Option<String> {
     let examples = examples.filter(|examples| examples.is_file() && family.is_file())?;
     let limits = small_limits();
     let patterns = Family::open(examples, &Loading { limits: limits.clone(), ..Loading::default() }).ok()?;
@@ -38,6 +38,14 @@ pub fn hint_if_lists_fit_swapped(family: &Path, examples: Option<&Path>, from: F
     let fitting = analysis::fitting(&patterns, usize::MAX, &strings, 0, &limits).ok()?;
     (!fitting.is_empty() && !strings.is_empty())
         .then(|| hint("generate", family.display(), examples.display()))
+}
+
+/// A lone file after `generate` is the family, but is likely to be meant as the examples.
+pub fn hint_if_family_may_be_examples(family: &Path, examples: Option<&Path>) -> Option<String> {
+    (examples.is_none() && !is_surely_family(family) && From::can_open(family)).then(|| {
+        let path = family.display();
+        format!("{path} is taken for the family; if it holds the examples, try `limitgen generate --examples {path}`")
+    })
 }
 
 pub fn check_pattern_comes_first(command: &str, pattern: &str, file: Option<&Path>) -> Result<()> {

@@ -1,22 +1,29 @@
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use limitgen::session::Hint;
-use limitgen::{Algorithm, Error, Options, Session};
+use limitgen::{Algorithm, Error, Language, Options, Session};
 
-use crate::arguments::{Kept, Running, algorithms};
-use crate::console::{Console, Exit, Outcome};
+use crate::arguments::{Kept, Running, algorithms, resolve};
+use crate::console::{Console, Exit, Failure, Outcome};
 use crate::flags::flag;
 use crate::input::{From, Input};
 use crate::swapped;
 
 /// Write new strings of the unknown language that some examples come from
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  limitgen generate formats dates -n 5")]
+#[command(
+    after_help = "Examples:\n  limitgen generate --examples orders -n 5\n  limitgen generate formats dates -n 5"
+)]
 pub struct Generate {
     /// A family file (.toml), a list of patterns, or the name of a built-in family
+    #[arg(default_value = "shapes")]
     family: PathBuf,
     /// One example a line [default: standard input]
     examples: Option<PathBuf>,
+    /// The same, for use without FAMILY
+    #[arg(long = "examples", value_name = "FILE", conflicts_with = "examples")]
+    named_examples: Option<PathBuf>,
     /// How many strings to write
     #[arg(short, default_value_t = 10, conflicts_with = "online")]
     n: usize,
@@ -26,6 +33,12 @@ pub struct Generate {
     /// Write only strings that are proved right, and stop when those run out
     #[arg(long)]
     certain: bool,
+    /// Write only strings of this pattern (repeatable)
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    matching: Vec<String>,
+    /// Write no string of this pattern (repeatable)
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    except: Vec<String>,
     /// Which generator to run
     #[arg(long, default_value = "cautious", value_parser = algorithms(false))]
     algorithm: Algorithm,
@@ -38,10 +51,30 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self, console: &mut Console) -> Outcome {
+    pub fn run(mut self, console: &mut Console) -> Outcome {
+        self.examples = self.examples.or(self.named_examples.take());
         swapped::check_family_comes_first(&self.family, self.examples.as_deref())?;
+        let hint = swapped::hint_if_family_may_be_examples(&self.family, self.examples.as_deref());
+        if let Some(hint) = hint.as_ref().filter(|_| std::io::stdin().is_terminal()) {
+            console.note(format_args!("note: {hint}"));
+            return self.generate(console);
+        }
+        let outcome = self.generate(console);
+        if let (Err(Failure::Error(Error::Input(_) | Error::InvalidLanguages(_))), Some(hint)) =
+            (&outcome, hint)
+        {
+            console.note_at_end(hint);
+        }
+        outcome
+    }
+
+    fn generate(&self, console: &mut Console) -> Outcome {
         let family = self.kept.open(&self.family, console).inspect_err(|_| self.note_if_swapped(console))?;
-        let options = Options { certain_only: self.certain, ..self.running.options(Some(&family), console)? };
+        let options = Options {
+            certain_only: self.certain,
+            matching: self.wanted(console)?,
+            ..self.running.options(Some(&family), console)?
+        };
         if options.groups.is_some() && self.algorithm != Algorithm::Representative {
             return Err(Error::input("--group has an effect only with --algorithm representative").into());
         }
@@ -67,17 +100,30 @@ impl Generate {
             return Ok(if summary.goes_on { Exit::Limit } else { Exit::TooFew });
         }
         let kind = if self.certain { "certain" } else { "new" };
+        let narrowed = if options.matching.is_some() { " within --matching and --except" } else { "" };
         if self.online {
-            console.note(format_args!("Some rounds had no {kind} string."));
+            console.note(format_args!("Some rounds had no {kind} string{narrowed}."));
         } else {
-            console.note(format_args!("`{}` has no more {kind} strings.", self.algorithm));
+            console.note(format_args!("`{}` has no more {kind} strings{narrowed}.", self.algorithm));
         }
         Ok(Exit::TooFew)
     }
 
+    /// What `--matching` and `--except` leave, if either is given.
+    fn wanted(&self, console: &mut Console) -> limitgen::Result<Option<Language>> {
+        let mut parts = Vec::new();
+        for text in &self.matching {
+            parts.push(resolve(text, None, console)?);
+        }
+        for text in &self.except {
+            parts.push(!&resolve(text, None, console)?);
+        }
+        Ok((!parts.is_empty()).then(|| Language::all(parts)))
+    }
+
     fn note_if_swapped(&self, console: &mut Console) {
         if let Some(hint) =
-            swapped::hint_if_lists_fit_swapped(&self.family, self.examples.as_deref(), self.from)
+            swapped::hint_if_lists_fit_swapped(&self.family, self.examples.as_deref(), &self.from)
         {
             console.note_at_end(hint);
         }

@@ -8,6 +8,7 @@ mod count;
 mod draw;
 mod enumerate;
 mod generate;
+mod infer;
 mod list;
 mod manual;
 mod matching;
@@ -20,6 +21,7 @@ use crate::console::{Console, Outcome};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Generate(generate::Generate),
+    Infer(infer::Infer),
     List(list::List),
     Check(check::Check),
     Play(play::Play),
@@ -40,6 +42,7 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         match self {
             Self::Generate(command) => command.run(console),
+            Self::Infer(command) => command.run(console),
             Self::List(command) => command.run(console),
             Self::Check(command) => command.run(console),
             Self::Play(command) => command.run(console),

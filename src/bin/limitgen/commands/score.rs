@@ -42,6 +42,9 @@ impl Score {
                 Error::input("the examples and the outputs cannot both come from standard input").into()
             );
         }
+        if self.from.column.is_some() && self.examples.is_none() {
+            return Err(Error::input("--column names a column of --examples, which is missing").into());
+        }
         swapped::check_pattern_comes_first("score", &self.pattern, self.outputs.as_deref())?;
         let parts = self.narrowing.read(&[self.pattern], console)?;
         let mut examples = StringSet::default();
@@ -51,7 +54,7 @@ impl Score {
             input.note_if_json(console);
         }
         let mut scorer = Scorer::new(&parts.language(), examples, &console.limits)?;
-        let mut outputs = self.from.open(self.outputs.as_deref(), &console.limits)?;
+        let mut outputs = self.from.open_lines(self.outputs.as_deref(), &console.limits)?;
         while let Some((line, output)) = outputs.next()? {
             scorer.add(line, output).map_err(|error| parts.blame(error))?;
         }

@@ -1,0 +1,18 @@
+//! Sets that test a string directly, and build an automaton only for a question that needs one.
+
+use crate::automaton::Automaton;
+use crate::error::Result;
+use crate::limits::{Budget, Weigh};
+
+pub(crate) trait Deferred: Weigh + Send + Sync {
+    fn contains(&self, string: &str, budget: &Budget) -> Result<bool>;
+
+    /// An automaton of exactly the strings that it contains.
+    fn automaton(&self, budget: &Budget) -> Result<Automaton>;
+}
+
+impl std::fmt::Debug for dyn Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Deferred")
+    }
+}

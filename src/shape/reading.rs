@@ -1,0 +1,195 @@
+//! How a string falls apart.
+//!
+//! A *run* is a longest stretch of letters and digits. Every other character is a *mark*, and runs and
+//! marks are the *tokens*. A run falls into *pieces* where digits and letters meet. The *skeleton* of a
+//! string is its marks, and which of its runs hold a digit.
+
+use std::ops::Range;
+
+use rand::seq::SliceRandom;
+use smallvec::SmallVec;
+
+use crate::language::Random;
+use crate::language::alphabet::below;
+
+/// A sample has at most this many examples, of at most this many bytes in all, and none of the longest.
+const MOST_EXAMPLES: usize = 1000;
+const MOST_BYTES: usize = 64 << 10;
+const LONGEST_EXAMPLE: usize = 4 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Mark,
+    Digits,
+    Letters,
+    /// A Chinese character or a Korean syllable. Each is a piece, since no space sets their words apart.
+    Syllable,
+}
+
+/// The kinds of a run's pieces.
+pub(super) type Signature = SmallVec<[Kind; 8]>;
+
+impl Kind {
+    #[inline]
+    pub fn of(c: char) -> Self {
+        match c {
+            '0'..='9' => Self::Digits,
+            'a'..='z' | 'A'..='Z' => Self::Letters,
+            _ if c.is_ascii() || !c.is_alphabetic() => Self::Mark,
+            '\u{4E00}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' => Self::Syllable,
+            _ => Self::Letters,
+        }
+    }
+
+    /// The kind of a piece, or that of the first piece of a token.
+    #[inline]
+    pub fn at_start(text: &str) -> Self {
+        text.chars().next().map_or(Self::Mark, Self::of)
+    }
+}
+
+pub(super) fn is_mark(c: char) -> bool {
+    Kind::of(c) == Kind::Mark
+}
+
+pub(super) fn has_digit(text: &str) -> bool {
+    text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Splits a string wherever `continues` is false of the kinds of a part's first character and the next.
+#[inline]
+fn split(mut rest: &str, continues: impl Fn(Kind, Kind) -> bool) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut chars = rest.char_indices();
+        let first = Kind::of(chars.next()?.1);
+        let end = chars.find(|&(_, c)| !continues(first, Kind::of(c))).map_or(rest.len(), |(at, _)| at);
+        let part;
+        (part, rest) = rest.split_at(end);
+        Some(part)
+    })
+}
+
+#[inline]
+pub(super) fn tokens(string: &str) -> impl Iterator<Item = &str> {
+    split(string, |first, next| first != Kind::Mark && next != Kind::Mark)
+}
+
+pub(super) fn last_token(string: &str) -> Option<&str> {
+    let last = string.chars().next_back()?;
+    let start = if is_mark(last) {
+        string.len() - last.len_utf8()
+    } else {
+        string.trim_end_matches(|c| !is_mark(c)).len()
+    };
+    Some(&string[start..])
+}
+
+#[inline]
+pub(super) fn pieces(string: &str) -> impl Iterator<Item = &str> {
+    split(string, |first, next| first == next && matches!(first, Kind::Digits | Kind::Letters))
+}
+
+pub(super) fn signature(run: &str) -> Signature {
+    pieces(run).map(Kind::at_start).collect()
+}
+
+/// The marks as they are, `0` for a run with a digit, and `a` for any other.
+pub(super) fn skeleton(string: &str) -> String {
+    let mut skeleton = String::with_capacity(string.len());
+    for token in tokens(string) {
+        skeleton.push_str(match Kind::at_start(token) {
+            Kind::Mark => token,
+            _ if has_digit(token) => "0",
+            _ => "a",
+        });
+    }
+    skeleton
+}
+
+/// The skeleton, with `a` for every run.
+pub(super) fn marks(string: &str) -> String {
+    tokens(string).map(|token| if Kind::at_start(token) == Kind::Mark { token } else { "a" }).collect()
+}
+
+/// Of `count` examples, one from each of equal stretches, in random order.
+pub(super) fn sample<'a>(
+    count: usize,
+    example: impl Fn(usize) -> &'a str,
+    random: &mut Random,
+) -> Vec<&'a str> {
+    let stretches = count.min(MOST_EXAMPLES);
+    let start = |stretch: usize| stretch * count / stretches;
+    let from_stretch = |stretch| example(start(stretch) + below(start(stretch + 1) - start(stretch), random));
+    let mut chosen: Vec<&str> = (0..stretches).map(from_stretch).collect();
+    chosen.retain(|example| example.len() <= LONGEST_EXAMPLE);
+    chosen.shuffle(random);
+    let mut bytes = 0;
+    chosen.retain(|example| {
+        bytes += example.len();
+        bytes <= MOST_BYTES
+    });
+    chosen
+}
+
+/// The numbers of the values that share each key, in order of first appearance.
+pub(super) fn group_by<K: std::hash::Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Vec<Vec<usize>> {
+    let mut groups = indexmap::IndexMap::<K, Vec<usize>, hashbrown::DefaultHashBuilder>::default();
+    for (number, key) in keys.into_iter().enumerate() {
+        groups.entry(key).or_default().push(number);
+    }
+    groups.into_values().collect()
+}
+
+pub(super) fn select<'a>(values: &[&'a str], numbers: &[usize]) -> Vec<&'a str> {
+    numbers.iter().map(|&number| values[number]).collect()
+}
+
+/// A string with the places where its pieces meet.
+pub(super) struct Cut<'a> {
+    pub string: &'a str,
+    /// Where each piece starts, and the last one ends.
+    bounds: SmallVec<[usize; 40]>,
+}
+
+impl<'a> Cut<'a> {
+    /// With no pieces yet.
+    pub fn new(string: &'a str) -> Self {
+        Self { string, bounds: smallvec::smallvec![0] }
+    }
+
+    /// From the parts of `string`, in order.
+    pub fn of(string: &'a str, parts: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut cut = Self::new(string);
+        parts.into_iter().for_each(|part| cut.push(part.len()));
+        cut
+    }
+
+    #[inline]
+    pub fn push(&mut self, bytes: usize) {
+        self.bounds.push(self.bounds[self.len()] + bytes);
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub fn bytes(&self, pieces: &Range<usize>) -> Range<usize> {
+        self.bounds[pieces.start]..self.bounds[pieces.end]
+    }
+
+    #[inline]
+    pub fn span(&self, pieces: &Range<usize>) -> &'a str {
+        &self.string[self.bytes(pieces)]
+    }
+
+    #[inline]
+    pub fn piece(&self, number: usize) -> &'a str {
+        self.span(&(number..number + 1))
+    }
+
+    pub fn kind(&self, number: usize) -> Kind {
+        Kind::at_start(self.piece(number))
+    }
+}
