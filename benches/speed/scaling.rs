@@ -3,7 +3,10 @@
 use limitgen::analysis::Scorer;
 use limitgen::game::{Game, Rules, Strategy};
 use limitgen::generator::Groups;
-use limitgen::{Algorithm, Family, Language, Limits, Loading, Options, Pick, Sampling, Session, StringSet};
+use limitgen::{
+    Algorithm, BUILT_IN_EXAMPLES, Family, Language, Limits, Loading, Options, Pick, Sampling, Session,
+    StringSet, infer,
+};
 
 use crate::lists::unlimited;
 use crate::workloads::EMAIL;
@@ -102,6 +105,17 @@ pub fn run(bench: &Bench) {
     });
     tenfold("outputs", 100_000, &|count| {
         time_with(|| addresses(5), |examples| generate(&formats(), examples.iter(), count))
+    });
+    let shapes = || Family::open("shapes", &Loading::default()).unwrap();
+    tenfold("examples on shapes", 100_000, &|count| {
+        time_with(|| addresses(count), |examples| generate(&shapes(), examples.iter(), 10))
+    });
+    tenfold("outputs on shapes", 100_000, &|count| {
+        let orders = BUILT_IN_EXAMPLES.iter().find(|(name, _)| *name == "orders").unwrap().1;
+        time(|| generate(&shapes(), orders.lines(), count))
+    });
+    tenfold("examples to infer from", 100_000, &|count| {
+        time_with(|| addresses(count), |examples| infer(&examples, &Limits::default()).unwrap().pattern.len())
     });
     tenfold("lines to score", 1_000_000, &|count| {
         let outputs = addresses(100_000);

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::limits::Budget;
 use crate::limits::allowance::{
     CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND, CLOSURE, UNUSED_IN_CLOSURE,
+    UNUSED_IN_CLOSURE_BRIEFLY,
 };
 use crate::oracle::{Closure, Oracle, Selection};
 
@@ -20,6 +21,8 @@ pub(super) struct Cautious {
     /// The closures in which an unused string could not be looked for, since the last new example.
     too_costly: Vec<Selection>,
     examples: usize,
+    /// The steps of all searches that found none.
+    fruitless_steps: u64,
 }
 
 impl Generator for Cautious {
@@ -70,16 +73,28 @@ impl Cautious {
         if std::mem::replace(&mut self.examples, seen.examples.len()) != seen.examples.len() {
             self.too_costly.clear();
         }
-        for strings in [strings].into_iter().chain(oracle.loosened_closures().to_vec()) {
+        let loosened = oracle.loosened_closures().to_vec();
+        let last = loosened.len();
+        for (number, strings) in [strings].into_iter().chain(loosened).enumerate() {
             let closure = Selection::within(strings);
             if self.too_costly.contains(&closure) {
                 continue;
             }
-            match budget.within(UNUSED_IN_CLOSURE, || oracle.unused(&closure, seen, budget))? {
+            // In a stream each example brings a new closure, and showing it used up again is quadratic.
+            let has_wasted_enough =
+                self.fruitless_steps > UNUSED_IN_CLOSURE.steps.of(budget.limits().steps, 0);
+            let allowance = if has_wasted_enough && number < last {
+                UNUSED_IN_CLOSURE_BRIEFLY
+            } else {
+                UNUSED_IN_CLOSURE
+            };
+            let before = budget.steps();
+            match budget.within(allowance, || oracle.unused(&closure, seen, budget))? {
                 Some(Some(_)) => return Ok(Some(closure)),
                 Some(None) => {}
                 None => self.too_costly.push(closure),
             }
+            self.fruitless_steps += budget.steps() - before;
         }
         Ok(None)
     }

@@ -108,6 +108,8 @@ pub const CHEAP_DFA_BYTES: u64 = 16 << 20;
 pub const SCOPE: Allowance = allow(OneIn(2), "bringing more languages into scope");
 pub const CLOSURE: Allowance = allow(OneIn(10), "the closure over the whole family");
 pub const UNUSED_IN_CLOSURE: Allowance = allow(OneIn(5), "looking for more certain strings");
+/// Once such searches have wasted that much in all.
+pub const UNUSED_IN_CLOSURE_BRIEFLY: Allowance = allow(OneIn(50_000), UNUSED_IN_CLOSURE.purpose);
 pub const CAUTIOUS_ROUND: Allowance = allow(OneIn(20), "intersecting the languages that fit");
 pub const CAUTIOUS_LANGUAGE: Allowance = allow(OneIn(160), CAUTIOUS_ROUND.purpose);
 pub const TELL_TALE: Allowance = allow(OneInRest(10), "finding a true tell-tale");

@@ -13,6 +13,7 @@ use crate::shape::draw::{Boldness, Model, Workspace};
 const FAILURES_OF_ONE: usize = 8;
 /// This many failures in a row also end any boldness past [`Boldness::Mixed`].
 const FAILURES_OF_ALL: usize = 256;
+const MANY_EXAMPLES: usize = 100;
 /// The failures in a row that end single edits, and then several.
 const FAILED_EDITS: [usize; 2] = [96, 256];
 
@@ -26,6 +27,8 @@ pub(super) struct Similar {
     languages: Vec<usize>,
     test_order: Vec<usize>,
     work: Workspace,
+    /// The number of examples at the last question, and the step that it ended on.
+    last_question: (usize, usize),
 }
 
 /// How far the proposals for one set have got.
@@ -63,6 +66,7 @@ impl Similar {
             languages: Vec::new(),
             test_order: Vec::new(),
             work: Workspace::default(),
+            last_question: (0, 0),
         }
     }
 
@@ -71,7 +75,7 @@ impl Similar {
         if seen.examples.len() > self.modelled + self.modelled / 4 {
             self.modelled = seen.examples.len();
             let model = budget.try_within(allowance::MODEL, || Model::new(&seen.examples, random, budget))?;
-            self.model = model.unwrap_or_default();
+            (self.model, self.last_question.1) = (model.unwrap_or_default(), 0);
         }
         Ok(())
     }
@@ -98,7 +102,10 @@ impl Similar {
         })?;
         // With fewer languages the set is larger, and modest proposals have a chance again.
         if search.made_for.0 != self.modelled || set.languages.len() < search.made_for.1 {
-            search.go_to(0, &self.model);
+            // A set that has changed for one more of many examples has little more room than before.
+            let (examples, step) = self.last_question;
+            let goes_on = (MANY_EXAMPLES..seen.examples.len()).contains(&examples);
+            search.go_to(if goes_on { step } else { 0 }, &self.model);
         }
         search.made_for = (self.modelled, set.languages.len());
 
@@ -108,6 +115,7 @@ impl Similar {
                 && all_contain(&mut self.test_order, string, oracle, budget)?)
         };
         while let Some((boldness, all_plans)) = self.model.ladder.get(search.step) {
+            self.last_question = (seen.examples.len(), search.step);
             let (patience, mut failures) = (FAILURES_OF_ONE.max(FAILURES_OF_ALL / all_plans.len()), 0);
             while !search.plans.is_empty() && (failures < FAILURES_OF_ALL || *boldness <= Boldness::Mixed) {
                 search.turn = (search.turn + 1) % search.plans.len();

@@ -143,7 +143,7 @@ impl Summary {
         for Shape { examples, inferred } in &self.shapes {
             text += &format!("\n  {examples:width$}  {}", abridge(&inferred.pattern, LONGEST_SHAPE_SHOWN));
             if !inferred.notes.is_empty() {
-                text += &format!("  with {}", inferred.notes.join(" and "));
+                text += &format!("\n  {:width$}  with {}", "", inferred.notes.join(", and "));
             }
         }
         text

@@ -4,6 +4,7 @@ mod analysis;
 mod audit;
 mod automatic;
 mod automatic_families;
+mod checksums;
 mod families;
 mod games;
 mod generators;
@@ -11,6 +12,7 @@ mod languages;
 mod patterns;
 mod reference;
 mod score;
+mod shapes;
 mod support;
 
 #[cfg(feature = "cli")]

@@ -12,6 +12,7 @@ pub(super) use names::{NAMES, Names};
 pub(super) use search::calendars_of;
 
 use super::reading::Cut;
+use super::tally::{Tally, power};
 
 /// A four-digit number outside these is not taken for a sign of a date, though it may be in one.
 const USUAL_YEARS: RangeInclusive<u32> = 1800..=2199;
@@ -83,6 +84,10 @@ impl Part {
         Some(offset..offset + self.role.widths().end())
     }
 
+    pub fn names(&self) -> Option<&'static Names> {
+        if let Written::Name(names) = self.written { Some(names) } else { None }
+    }
+
     /// It is empty if the piece is too short.
     fn text<'a>(&self, cut: &Cut<'a>) -> &'a str {
         let piece = cut.piece(self.piece);
@@ -141,7 +146,7 @@ impl Day {
 
     /// The name that a part must have because of the others.
     fn name_for(&self, part: &Part) -> Option<&'static str> {
-        let Written::Name(names) = part.written else { return None };
+        let names = part.names()?;
         let value = match part.role {
             Role::Weekday if self.year.is_some() => self.date()?.weekday().number_from_monday().into(),
             Role::DaySuffix => self.day?,
@@ -245,7 +250,7 @@ impl Calendar {
 
     /// Whether one string is enough to take it for a date or a time.
     pub fn is_evident(&self, cut: &Cut) -> bool {
-        let is_name = |part: &Part| matches!(part.written, Written::Name(_));
+        let is_name = |part: &Part| part.names().is_some();
         let is_number = |part: &Part| part.written == Written::Number;
         let is_usual_year = |part: &Part| {
             part.role == Role::Year
@@ -258,7 +263,7 @@ impl Calendar {
 
     /// Whether a pattern may hold other strings like these to it. Three small numbers are not enough.
     pub fn is_beyond_doubt(&self, cuts: &[Cut]) -> bool {
-        let has_name = self.parts.iter().any(|part| matches!(part.written, Written::Name(_)));
+        let has_name = self.parts.iter().any(|part| part.names().is_some());
         let is_whole_clock = self.has(Role::Hour) && self.parts.iter().all(|part| part.digits().is_none());
         let is_minutes = self.parts.len() == 1 && self.has(Role::Minute);
         let is_evident = cuts.iter().all(|cut| self.is_evident(cut));
@@ -280,19 +285,21 @@ impl Calendar {
 
     /// The chance that other numbers or words would fit it as these strings do.
     fn chance_of_accident(&self, cuts: &[Cut]) -> f64 {
-        let mut chance = 1.0;
-        for (number, part) in self.parts.iter().enumerate() {
+        let (mut chance, mut has_varied) = (1.0, false);
+        for part in &self.parts {
+            let distinct = Tally::from_iter(cuts.iter().map(|cut| part.text(cut))).distinct();
+            // A part that never changes could be anything.
+            if distinct == 1 {
+                continue;
+            }
             let share = match part.written {
                 Written::Name(_) => 0.05,
-                // Any narrow range of numbers has few first digits, so those are no evidence.
-                Written::Within(_) if number == 0 => 1.0,
+                // The first digits that vary are few in any narrow range of numbers.
+                Written::Within(_) if !has_varied => 1.0,
                 _ => (part.role.values().count() as f64 / 100.0).min(1.0),
             };
-            let distinct: hashbrown::HashSet<&str> = cuts.iter().map(|cut| part.text(cut)).collect();
-            // A part that never changes could be anything.
-            if distinct.len() > 1 {
-                (0..distinct.len()).for_each(|_| chance *= share);
-            }
+            chance *= power(share, distinct);
+            has_varied = true;
         }
         chance
     }

@@ -27,6 +27,8 @@ pub(super) struct Numbers {
     /// Shorter numbers are padded to this.
     pub least_width: usize,
     greatest_width: usize,
+    /// Whether some of them does.
+    starts_with_zero: bool,
 }
 
 impl Numbers {
@@ -41,7 +43,15 @@ impl Numbers {
         let least_width =
             if shortest == greatest_width { shortest } else { padded.unwrap_or(1).min(shortest) };
         let values = values.iter().map(|&value| value.into()).collect();
-        Self { values, low, high, step: if shows_step { step } else { 1 }, least_width, greatest_width }
+        Self {
+            values,
+            low,
+            high,
+            step: if shows_step { step } else { 1 },
+            least_width,
+            greatest_width,
+            starts_with_zero: padded.is_some(),
+        }
     }
 
     pub fn varies(&self) -> bool {
@@ -78,8 +88,11 @@ impl Numbers {
     /// Its range widened on both sides, without more digits.
     pub fn widened(&self, times: u32) -> RangeInclusive<u128> {
         let margin = (self.high - self.low + 1).saturating_mul(WIDENING.saturating_pow(times) / 2);
-        let is_padded = self.values.iter().any(|value| value.starts_with('0'));
-        let least = if is_padded { 0 } else { (greatest_of_width(self.least_width - 1) + 1).min(self.low) };
+        let least = if self.starts_with_zero {
+            0
+        } else {
+            (greatest_of_width(self.least_width - 1) + 1).min(self.low)
+        };
         self.low.saturating_sub(margin).max(least)
             ..=self.high.saturating_add(margin).min(greatest_of_width(self.greatest_width))
     }
@@ -103,16 +116,17 @@ pub(super) struct Place {
     /// What else could stand there.
     alphabet: Vec<char>,
     novelty: f64,
+    varies: bool,
 }
 
 impl Place {
     pub fn new(shown: Vec<char>, alphabet: Vec<char>) -> Self {
         let novelty = Tally::from_iter(&shown).novelty();
-        Self { shown, alphabet, novelty }
+        Self { varies: shown.iter().any(|&c| c != shown[0]), shown, alphabet, novelty }
     }
 
     pub fn varies(&self) -> bool {
-        self.shown.iter().any(|&c| c != self.shown[0])
+        self.varies
     }
 
     pub fn any(&self, random: &mut Random) -> char {
@@ -132,6 +146,7 @@ pub(super) struct Words {
     values: Vec<Box<str>>,
     /// With repeats: the letters that are capitals or not, and that follow a letter, or any.
     letters: HashMap<(bool, After), Vec<char>>,
+    varies: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -153,11 +168,11 @@ impl Words {
                 after = After::Letter(c);
             }
         }
-        Self { values: values.iter().map(|&value| value.into()).collect(), letters }
+        Self { values: values.iter().map(|&value| value.into()).collect(), letters, varies: known.len() > 1 }
     }
 
     pub fn varies(&self) -> bool {
-        self.values.iter().any(|value| *value != self.values[0])
+        self.varies
     }
 
     pub fn any(&self, random: &mut Random) -> &str {

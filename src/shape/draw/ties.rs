@@ -156,13 +156,13 @@ fn complete(number: &str, checksum: &Checksum) -> Option<String> {
     number.chars().map(|c| if is_mark(c) { Some(c) } else { counted.next() }).collect()
 }
 
-/// `None` unless the piece begins a number. What follows a point does not, nor is a dash a sign after a run.
+/// `None` unless the piece begins a number. Decimals do not, nor is a dash a sign after a run.
 fn decimal_at(cut: &Cut, piece: usize) -> Option<f64> {
     let text =
         |piece: Option<usize>| piece.filter(|&piece| piece < cut.len()).map_or("", |piece| cut.piece(piece));
     let (before, is_digits) =
         (|back| text(piece.checked_sub(back)), |text| Kind::at_start(text) == Kind::Digits);
-    if !is_digits(cut.piece(piece)) || before(1) == "." {
+    if !is_digits(cut.piece(piece)) || (before(1) == "." && is_digits(before(2))) {
         return None;
     }
     let has_sign = before(1) == "-" && Kind::at_start(before(2)) == Kind::Mark;

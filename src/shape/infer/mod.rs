@@ -120,9 +120,8 @@ fn notes(examples: &[&str], budget: &Budget) -> Result<Vec<String>> {
         let has_date = |with: fn(&Calendar) -> bool| {
             tightest.calendars().any(|calendar| with(calendar) && calendar.is_beyond_doubt(&cuts))
         };
-        let mut own = Vec::from_iter(
-            checksum.map(|(_, checksum)| format!("check digits by the scheme `{}`", checksum.name)),
-        );
+        let mut own =
+            Vec::from_iter(checksum.map(|(_, checksum)| format!("`{}` check digits", checksum.name)));
         if has_date(|calendar| calendar.is_full_date() && calendar.has(Role::Weekday)) {
             own.push("dates that exist, with their weekdays".into());
         } else if has_date(|calendar| calendar.is_full_date()) {

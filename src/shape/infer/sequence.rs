@@ -11,6 +11,8 @@ use crate::shape::tally::Tally;
 /// Layouts are listed if there are at most this many, and at most this share of strings have their own.
 const MOST_LAYOUTS: usize = 6;
 const MOST_NOVELTY: f64 = 0.03;
+/// A class with more ranges than this is no longer readable.
+const MOST_RANGES: usize = 50;
 const MOST_STRAYS: usize = 4;
 /// Marks that divide a string into its larger parts come first.
 const DIVIDERS: &str = "\t|;, =@:/_";
@@ -218,5 +220,6 @@ fn any_number_of(set: &CharSet, values: &[&str]) -> String {
 /// The coarsest pattern: one class.
 pub(super) fn one_class(values: &[&str]) -> String {
     let marks: CharSet = values.iter().flat_map(|value| value.chars()).filter(|&c| is_mark(c)).collect();
-    any_number_of(&marks.or(&characters(values)), values)
+    let set = marks.or(&characters(values));
+    any_number_of(if set.ranges().count() > MOST_RANGES { &CharSet::ANY } else { &set }, values)
 }

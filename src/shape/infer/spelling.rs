@@ -10,6 +10,9 @@ pub(super) fn class(set: &CharSet) -> String {
     if set.len() == 1 {
         return literal(&character(set.least()).to_string());
     }
+    if *set == CharSet::ANY {
+        return r"[\s\S]".into();
+    }
     let end = |ordinal| escaped(character(ordinal), r"\[]^-");
     let ranges = set.ranges().map(|(low, high)| match high - low {
         0 => end(low),

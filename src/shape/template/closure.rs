@@ -3,6 +3,8 @@
 //! A language of that family has one template for each of finitely many skeletons. So the closure has no
 //! string of a skeleton that no example has, and each other skeleton is settled by its own examples.
 
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rpds::RedBlackTreeMapSync;
@@ -12,7 +14,7 @@ use crate::automaton::{Automaton, CharSet, Draft};
 use crate::error::Result;
 use crate::expr::{Deferred, Expr};
 use crate::language::Language;
-use crate::limits::{Budget, Weigh};
+use crate::limits::{Budget, Weigh, allowance};
 use crate::shape::Format;
 use crate::shape::reading::skeleton;
 
@@ -25,6 +27,8 @@ pub(crate) struct Layouts {
     by_skeleton: RedBlackTreeMapSync<String, Layout>,
     formats: Arc<[Format]>,
     bytes: usize,
+    /// What the layouts of all clones keep of their loosened forms.
+    loosened_bytes: Arc<AtomicUsize>,
 }
 
 #[derive(Clone)]
@@ -39,7 +43,12 @@ struct Layout {
 
 impl Layouts {
     pub fn new(formats: Arc<[Format]>) -> Self {
-        Self { by_skeleton: RedBlackTreeMapSync::new_sync(), formats, bytes: 0 }
+        Self {
+            by_skeleton: RedBlackTreeMapSync::new_sync(),
+            formats,
+            bytes: 0,
+            loosened_bytes: Arc::default(),
+        }
     }
 
     pub fn add(&mut self, example: &str, budget: &Budget) -> Result<()> {
@@ -56,7 +65,9 @@ impl Layouts {
             return budget.check_memory(self.bytes);
         };
         layout.examples += 1;
-        layout.loosened = Default::default();
+        for outdated in layout.loosened.iter_mut().filter_map(OnceLock::take) {
+            self.loosened_bytes.fetch_sub(outdated.bytes(), Ordering::Relaxed);
+        }
         if let Some(tightest) = &mut layout.tightest {
             return tightest.widen(example, budget);
         }
@@ -84,22 +95,25 @@ struct Closure {
 
 impl Closure {
     /// `None` stands for the layout's one example alone.
-    fn strings_of<'a>(&self, layout: &'a Layout, budget: &Budget) -> Result<Option<&'a Tightest>> {
-        let Some(loosening) = self.loosening else { return Ok(layout.tightest.as_deref()) };
-        let slot = &layout.loosened[loosening as usize];
-        if slot.get().is_none() {
-            let example = &layout.first_example;
-            let loosened = match &layout.tightest {
-                Some(tightest) => tightest.loosened(loosening, example, layout.examples),
-                None => Tightest::of(example, &self.layouts.formats, budget)?.loosened(
-                    loosening,
-                    example,
-                    layout.examples,
-                ),
-            };
-            slot.get_or_init(|| Box::new(loosened));
+    fn strings_of<'a>(&self, layout: &'a Layout, budget: &Budget) -> Result<Option<Cow<'a, Tightest>>> {
+        let Some(loosening) = self.loosening else {
+            return Ok(layout.tightest.as_deref().map(Cow::Borrowed));
+        };
+        let (slot, example) = (&layout.loosened[loosening as usize], &layout.first_example);
+        if let Some(known) = slot.get() {
+            return Ok(Some(Cow::Borrowed(known)));
         }
-        Ok(slot.get().map(Box::as_ref))
+        let loosened = match &layout.tightest {
+            Some(tightest) => tightest.loosened(loosening, example, layout.examples),
+            None => Tightest::of(example, &self.layouts.formats, budget)?.loosened(loosening, example, 1),
+        };
+        budget.spend(loosened.bytes() / 16)?;
+        let kept = &self.layouts.loosened_bytes;
+        if kept.load(Ordering::Relaxed) + loosened.bytes() > budget.bytes_for(allowance::OTHER_STORE) {
+            return Ok(Some(Cow::Owned(loosened)));
+        }
+        kept.fetch_add(loosened.bytes(), Ordering::Relaxed);
+        Ok(Some(Cow::Borrowed(slot.get_or_init(|| Box::new(loosened)))))
     }
 }
 

@@ -95,13 +95,6 @@ impl Field {
         }
     }
 
-    /// Makes a field of syllables hold only one again.
-    pub fn limit_to_one_character(&mut self) {
-        if let Self::Text(text) = self {
-            text.longest = Some(1);
-        }
-    }
-
     /// Its DFA.
     pub fn automaton(&self, budget: &Budget) -> Result<Automaton> {
         match self {

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 pub(crate) use closure::Layouts;
 
-use super::calendar::Calendar;
+use super::calendar::{Calendar, Names};
 use super::reading::{Cut, Kind, is_mark, pieces, tokens};
 use super::rule::{Format, Rule, rules_of};
 use super::tally::Tally;
@@ -71,6 +71,21 @@ impl Run {
             (1..self.pieces.len()).for_each(|_| cut.push(0));
         }
         is_alike
+    }
+
+    /// A piece that has one of some `names` may then have any of them.
+    fn loosen(&mut self, loosening: Loosening, names: &[(usize, &Names)]) {
+        let mut has_name = false;
+        for (piece, (kind, field)) in self.pieces.clone().zip(&mut self.fields) {
+            for name in names.iter().filter(|(at, _)| *at == piece).flat_map(|(_, names)| &names.words) {
+                field.widen(name);
+                self.whole.widen(name);
+                has_name = true;
+            }
+            // A piece of syllables has only one, however long the run is.
+            field.loosen(if *kind == Kind::Syllable { Loosening::Values } else { loosening });
+        }
+        self.whole.loosen(if has_name { Loosening::Lengths } else { loosening });
     }
 
     /// The field of a lone piece says all that the whole run's does.
@@ -195,16 +210,6 @@ impl Tightest {
     /// The intersection of fewer templates. `example` is one of the `examples` that it was made from.
     fn loosened(&self, loosening: Loosening, example: &str, examples: usize) -> Self {
         let (mut loosened, cut) = (self.clone(), self.cut(example));
-        for token in &mut loosened.tokens {
-            let Token::Run(run) = token else { continue };
-            run.whole.loosen(loosening);
-            for (kind, field) in &mut run.fields {
-                field.loosen(loosening);
-                if *kind == Kind::Syllable {
-                    field.limit_to_one_character();
-                }
-            }
-        }
         loosened.rules.retain(|rule| match rule {
             Rule::Calendar(calendar) => calendar.is_evident(&cut),
             _ if loosening == Loosening::Lengths => false,
@@ -212,6 +217,13 @@ impl Tightest {
             Rule::Phrases(..) => false,
             Rule::Format(..) => true,
         });
+        let parts = loosened.calendars().flat_map(|calendar| &calendar.parts);
+        let names: Vec<_> = parts.filter_map(|part| Some((part.piece, part.names()?))).collect();
+        for token in &mut loosened.tokens {
+            if let Token::Run(run) = token {
+                run.loosen(loosening, &names);
+            }
+        }
         loosened
     }
 }

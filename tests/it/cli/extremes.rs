@@ -13,7 +13,8 @@ const SMALL_LIMITS: &str = "--max-steps 300K --max-memory 20Mi";
 const OTHER_LIMITS: [&str; 3] = ["--max-nesting", "--max-pattern", "--max-line"];
 
 /// A command, and its numeric flags. Output without end is cut off by the reader.
-const COMMANDS: [(&str, &[&str]); 17] = [
+const COMMANDS: [(&str, &[&str]); 18] = [
+    ("generate shapes five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate rays five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate slide five.txt --algorithm pareto", &["-n", "--horizon", "--noise", "--first"]),
     ("generate rays five.txt --algorithm noisy --online", &["--horizon", "--noise", "--first"]),

@@ -1,6 +1,7 @@
 //! The command line, run as a user would.
 
 mod cases;
+mod columns;
 mod extremes;
 mod files;
 mod limits;

@@ -12,9 +12,7 @@ use crate::swapped;
 
 /// Write new strings of the unknown language that some examples come from
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  limitgen generate --examples orders -n 5\n  limitgen generate formats dates -n 5"
-)]
+#[command(after_help = "Example:\n  limitgen generate --examples orders -n 5")]
 pub struct Generate {
     /// A family file (.toml), a list of patterns, or the name of a built-in family
     #[arg(default_value = "shapes")]
