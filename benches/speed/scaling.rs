@@ -115,7 +115,7 @@ pub fn run(bench: &Bench) {
         time(|| generate(&shapes(), orders.lines(), count))
     });
     tenfold("examples to infer from", 100_000, &|count| {
-        time_with(|| addresses(count), |examples| infer(&examples, &Limits::default()).unwrap().pattern.len())
+        time_with(|| addresses(count), |examples| infer(examples, &Limits::default()).unwrap().pattern.len())
     });
     tenfold("lines to score", 1_000_000, &|count| {
         let outputs = addresses(100_000);

@@ -93,6 +93,12 @@ pub(super) fn signature(run: &str) -> Signature {
     pieces(run).map(Kind::at_start).collect()
 }
 
+/// The first pieces of some runs, then their second pieces, and so on while all have one.
+pub(super) fn piece_columns<'a>(runs: &[&'a str]) -> Vec<Vec<&'a str>> {
+    let mut rest: Vec<_> = runs.iter().map(|run| pieces(run)).collect();
+    std::iter::from_fn(|| rest.iter_mut().map(Iterator::next).collect()).collect()
+}
+
 /// The marks as they are, `0` for a run with a digit, and `a` for any other.
 pub(super) fn skeleton(string: &str) -> String {
     let mut skeleton = String::with_capacity(string.len());
@@ -180,13 +186,23 @@ impl<'a> Cut<'a> {
     }
 
     #[inline]
+    pub fn bytes_of(&self, piece: usize) -> Range<usize> {
+        self.bytes(&(piece..piece + 1))
+    }
+
+    #[inline]
     pub fn span(&self, pieces: &Range<usize>) -> &'a str {
         &self.string[self.bytes(pieces)]
     }
 
     #[inline]
     pub fn piece(&self, number: usize) -> &'a str {
-        self.span(&(number..number + 1))
+        &self.string[self.bytes_of(number)]
+    }
+
+    /// The piece, or nothing past either end.
+    pub fn piece_or_empty(&self, number: Option<usize>) -> &'a str {
+        number.filter(|&number| number < self.len()).map_or("", |number| self.piece(number))
     }
 
     pub fn kind(&self, number: usize) -> Kind {

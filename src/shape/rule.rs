@@ -88,8 +88,10 @@ pub(super) fn rules_of(cut: &Cut, formats: &[Format], budget: &Budget) -> Result
     rules.extend(
         phrases(cut).into_iter().map(|pieces| Rule::Phrases(pieces.clone(), Choices::of(cut.span(&pieces)))),
     );
+    let whole = 0..cut.len();
     for format in formats {
-        let stretches = if format.is_inner { stretches_of_runs(cut) } else { vec![0..cut.len()] };
+        let stretches =
+            if format.is_inner { stretches_of_runs(cut) } else { Vec::from_iter([whole.clone()]) };
         for pieces in stretches {
             if format.language.contains(cut.span(&pieces), budget)? {
                 rules.push(Rule::Format(pieces, format.language.pinned(budget)?));

@@ -141,6 +141,13 @@ fn ties_that_every_example_shows_are_kept() {
     assert_all(&generate("10..70;35..36;61..95;12..20;48..83;77..79", 500), |range| {
         numbers(range).is_sorted()
     });
+    assert_all(
+        &generate("09:15 to 17:40;13:05 to 13:30;00:20 to 08:00;18:45 to 23:10;07:55 to 21:25", 300),
+        |shift| shift[..5] <= shift[9..],
+    );
+    assert_all(&generate("libpango;libcairo2;libsodium;libarchive;libxcursor", 300), |name| {
+        name.starts_with("lib")
+    });
     assert_all(&generate("U01 100;U11 734;U01 259;U11 918", 300), matches("U[01]1 [0-9]{3}"));
     assert_all(
         &generate("NO Oslo 17;PT Porto 905;NO Oslo 388;PT Porto 52", 300),

@@ -66,7 +66,7 @@ impl Search<'_> {
     }
 
     fn text(&self, piece: usize) -> &str {
-        if piece < self.cut.len() { self.cut.piece(piece) } else { "" }
+        self.cut.piece_or_empty(Some(piece))
     }
 
     fn is_number(&self, piece: usize) -> bool {

@@ -19,10 +19,12 @@ const COUNTRIES: &str = "\
 const TELEPHONE_DIGITS: Range<usize> = 8..16;
 const SUBSCRIBER_DIGITS: usize = 5;
 
+pub(super) fn is_country(code: &str) -> bool {
+    code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase()) && COUNTRIES.contains(code)
+}
+
 /// The bytes of the examples that always hold the code of a country, counted from the start.
 pub(super) fn country_codes(examples: &[&str]) -> Vec<Range<usize>> {
-    let is_country =
-        |code: &str| code.bytes().all(|byte| byte.is_ascii_uppercase()) && COUNTRIES.contains(code);
     let pairs = (0..examples[0].len()).map(|start| start..start + 2);
     pairs
         .filter(|pair| examples.iter().all(|example| example.get(pair.clone()).is_some_and(is_country)))

@@ -3,20 +3,24 @@
 //! A proposal starts from one example, so layouts keep their proportions. Each of its runs is compared
 //! with the runs that stand at the same place in the others, and what varies there is drawn afresh.
 
-mod column;
+mod codes;
 mod independence;
 mod known;
+mod numbers;
+mod order;
 mod plan;
+mod propose;
 mod runs;
 mod segment;
 mod ties;
+mod words;
 
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use rand::seq::SliceRandom;
 
-pub(crate) use plan::Workspace;
+pub(crate) use propose::Workspace;
 pub(crate) use segment::Boldness;
 
 use super::reading::{Kind, group_by, sample, select, skeleton, tokens};

@@ -1,38 +1,20 @@
-//! An example as segments, and making a new string of them.
+//! An example as segments, adjusted to the ties of its skeleton.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use rand::RngExt;
-
 use super::known::{before_padding, telephone_network};
 use super::segment::{Boldness, Digit, Segment, Source};
 use super::ties::Ties;
-use crate::error::Result;
-use crate::language::Random;
 use crate::shape::calendar::{Role, Written};
+use crate::shape::reading::Cut;
 
-/// How many versions of one proposal are tested at most.
-const MOST_TESTS: usize = 96;
 /// Words that are equal in fewer examples than this may be so by chance.
 const FEWEST_FOR_EQUAL_WORDS: usize = 3;
 
 pub(super) struct Plan {
-    segments: Vec<Segment>,
-    ties: Arc<Ties>,
-}
-
-/// Buffers that one proposal after another reuses.
-#[derive(Default)]
-pub(crate) struct Workspace {
-    /// The segments to replace, with how boldly.
-    changes: Vec<(usize, Boldness)>,
-    /// Every replacement so far, and where each segment's present one is.
-    drawn: String,
-    replacements: Vec<Option<Range<usize>>>,
-    /// Stretches of `changes` that are still to be made.
-    blocks: Vec<Range<usize>>,
-    candidate: String,
+    pub segments: Vec<Segment>,
+    pub ties: Arc<Ties>,
 }
 
 impl Plan {
@@ -40,39 +22,45 @@ impl Plan {
     pub fn new(example: &str, segments: Vec<Segment>, ties: &Arc<Ties>, countries: &[Range<usize>]) -> Self {
         let mut plan = Self { segments, ties: ties.clone() };
         let cut = ties.cut(example);
-        let bytes = |piece: usize| cut.bytes(&(piece..piece + 1));
-        for part in ties
-            .calendars
-            .iter()
-            .filter(|calendar| calendar.parts.len() > 1)
-            .flat_map(|calendar| &calendar.parts)
-        {
-            for segment in plan.segments_in(bytes(part.piece)) {
-                segment.take_role(part.role, part.written);
-            }
-        }
-        for &(short, long) in &ties.prefixes {
-            let shared = bytes(short).len();
-            if shared < bytes(long).len() || ties.examples >= FEWEST_FOR_EQUAL_WORDS {
-                plan.keep(bytes(short));
-                plan.keep(bytes(long).start..bytes(long).start + shared);
-            }
-        }
-        for (piece, texts) in &ties.independent {
-            for segment in
-                plan.segments_in(bytes(*piece)).filter(|segment| segment.text.len() == bytes(*piece).len())
-            {
-                if !segment.is_free && !matches!(segment.source, Source::Fixed) {
-                    segment.swaps = Some(texts.clone());
-                }
-            }
-        }
+        plan.take_calendar_roles(&cut, ties);
+        plan.keep_prefixes(&cut, ties);
+        plan.allow_swaps(&cut, ties);
         for code in countries {
             plan.segments_in(code.clone()).for_each(|segment| segment.is_free = false);
         }
         before_padding(example).into_iter().for_each(|last| plan.keep(last));
         plan.keep_telephone_network();
         plan
+    }
+
+    fn take_calendar_roles(&mut self, cut: &Cut, ties: &Ties) {
+        for calendar in ties.calendars.iter().filter(|calendar| calendar.parts.len() > 1) {
+            for part in &calendar.parts {
+                self.segments_in(cut.bytes_of(part.piece))
+                    .for_each(|segment| segment.take_role(part.role, part.written));
+            }
+        }
+    }
+
+    fn keep_prefixes(&mut self, cut: &Cut, ties: &Ties) {
+        for &(short, long) in &ties.prefixes {
+            let (short, long) = (cut.bytes_of(short), cut.bytes_of(long));
+            if short.len() < long.len() || ties.examples >= FEWEST_FOR_EQUAL_WORDS {
+                self.keep(long.start..long.start + short.len());
+                self.keep(short);
+            }
+        }
+    }
+
+    fn allow_swaps(&mut self, cut: &Cut, ties: &Ties) {
+        for (piece, texts) in &ties.independent {
+            for segment in self.segments_in(cut.bytes_of(*piece)) {
+                let is_whole_piece = *segment.text == *cut.piece(*piece);
+                if is_whole_piece && !segment.is_free && !matches!(segment.source, Source::Fixed) {
+                    segment.swaps = Some(texts.clone());
+                }
+            }
+        }
     }
 
     /// The segments that lie within these bytes of the example.
@@ -114,87 +102,6 @@ impl Plan {
 
     pub fn gains_from(&self, boldness: Boldness) -> bool {
         self.segments.iter().any(|segment| segment.gains_from(boldness))
-    }
-
-    /// Replaces as many segments as `accepts` allows. It is asked about all the replacements at once, and
-    /// where it refuses, about each half of them. The result is the last string that it accepted.
-    pub fn propose(
-        &self,
-        boldness: Boldness,
-        random: &mut Random,
-        work: &mut Workspace,
-        mut accepts: impl FnMut(&str) -> Result<bool>,
-    ) -> Result<Option<String>> {
-        self.choose_changes(boldness, random, &mut work.changes);
-        work.drawn.clear();
-        work.replacements.clear();
-        work.replacements.resize(self.segments.len(), None);
-        work.blocks.clear();
-        work.blocks.push(0..work.changes.len());
-        let (mut accepted, mut tests) = (None, 0);
-        while let Some(block) = work.blocks.pop().filter(|_| tests < MOST_TESTS) {
-            let mut passes = false;
-            for _ in 0..if block.len() == 1 { 3 } else { 1 } {
-                tests += 1;
-                self.replace(block.clone(), random, work);
-                passes = self.ties.mend(&mut work.candidate, boldness <= Boldness::Mixed)
-                    && accepts(&work.candidate)?;
-                if passes {
-                    break;
-                }
-            }
-            if passes {
-                accepted = Some(work.candidate.clone());
-                continue;
-            }
-            work.changes[block.clone()].iter().for_each(|&(segment, _)| work.replacements[segment] = None);
-            if block.len() > 1 {
-                let middle = block.start + block.len() / 2;
-                work.blocks.extend([middle..block.end, block.start..middle]);
-            }
-        }
-        Ok(accepted)
-    }
-
-    /// One segment gets the full boldness, and the others some of it.
-    fn choose_changes(&self, boldness: Boldness, random: &mut Random, changes: &mut Vec<(usize, Boldness)>) {
-        let gaining = || (0..self.segments.len()).filter(|&at| self.segments[at].gains_from(boldness));
-        // What counts up usually stands last.
-        let boldest = match boldness {
-            Boldness::Usual => None,
-            Boldness::Mixed | Boldness::Open => {
-                gaining().nth(random.random_range(0..gaining().count().max(1) as u32) as usize)
-            }
-            _ => gaining().rfind(|_| random.random_bool(0.6)).or(gaining().next_back()),
-        };
-        changes.clear();
-        for (at, segment) in self.segments.iter().enumerate() {
-            let milder = [boldness, Boldness::Open, Boldness::Mixed].into_iter().find(|&other| {
-                Boldness::Usual < other
-                    && other <= boldness
-                    && segment.gains_from(other)
-                    && random.random_bool(0.5)
-            });
-            match milder {
-                _ if boldest == Some(at) => changes.push((at, boldness)),
-                Some(other) => changes.push((at, other)),
-                None if segment.gains_from(Boldness::Usual) => changes.push((at, Boldness::Usual)),
-                None => {}
-            }
-        }
-    }
-
-    /// Draws a block of the changes, and writes the candidate.
-    fn replace(&self, block: Range<usize>, random: &mut Random, work: &mut Workspace) {
-        for &(segment, boldness) in &work.changes[block] {
-            let start = work.drawn.len();
-            self.segments[segment].draw(boldness, random, &mut work.drawn);
-            work.replacements[segment] = Some(start..work.drawn.len());
-        }
-        work.candidate.clear();
-        for (segment, replacement) in self.segments.iter().zip(&work.replacements) {
-            work.candidate.push_str(replacement.clone().map_or(&segment.text, |bytes| &work.drawn[bytes]));
-        }
     }
 }
 

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use rand::RngExt;
 
-use super::column::{Numbers, Place, Words};
+use super::codes::Place;
+use super::numbers::Numbers;
+use super::words::Words;
 use crate::language::Random;
 use crate::language::alphabet::{below, of_same_kind};
 use crate::shape::calendar::Names;
 
 /// How often a number is drawn again because the digits that are kept took it out of its range.
 const NUMBER_TRIES: usize = 4;
-/// Each widening makes a range about this many times as wide.
-pub(super) const WIDENING: u128 = 3;
 
 /// How far a proposal strays from what the examples show. Each step is taken only when the last has run out.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -34,6 +34,9 @@ pub(crate) enum Boldness {
     /// A number has up to this many more digits.
     Longer(u32),
 }
+
+/// The segments of each of some values.
+pub(super) type Divided = Vec<Vec<Segment>>;
 
 pub(super) struct Segment {
     pub text: Box<str>,

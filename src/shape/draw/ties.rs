@@ -7,6 +7,7 @@ use time::Date;
 
 use super::independence::independent_pieces;
 use super::known::network;
+use super::order::Order;
 use crate::error::Result;
 use crate::expr::Checksum;
 use crate::limits::Budget;
@@ -14,8 +15,6 @@ use crate::shape::calendar::Calendar;
 use crate::shape::reading::{Cut, Kind, is_mark};
 use crate::shape::template::Tightest;
 
-/// Order is looked for between a number and this many before it.
-const NEIGHBOURS: usize = 2;
 /// Words are compared with each other only among this many at the start.
 const MOST_WORDS: usize = 24;
 
@@ -24,9 +23,8 @@ pub(super) struct Ties {
     pub calendars: Vec<Calendar>,
     /// For each calendar that is a whole date, the first and last that the examples show.
     periods: Vec<Option<RangeInclusive<Date>>>,
-    pub checksum: Option<(Range<usize>, &'static Checksum)>,
-    /// Pairs of which the first is never greater than the second.
-    ordered: Vec<(Quantity, Quantity)>,
+    checksum: Option<(Range<usize>, &'static Checksum)>,
+    orders: Vec<Order>,
     /// Pairs of pieces of which the first always begins the second.
     pub prefixes: Vec<(usize, usize)>,
     /// The pieces that are tied to no other, with their texts.
@@ -34,14 +32,6 @@ pub(super) struct Ties {
     /// Whether each example has the address of a network, with no bit set past its prefix.
     has_network: bool,
     pub examples: usize,
-}
-
-#[derive(Clone, Copy)]
-enum Quantity {
-    /// The number, with its sign and decimals, whose first digits are this piece.
-    Number(usize),
-    /// The date of this calendar.
-    Date(usize),
 }
 
 impl Ties {
@@ -55,11 +45,11 @@ impl Ties {
             Some(dates().min()?..=dates().max()?)
                 .filter(|period| calendar.is_full_date() && period.start() < period.end())
         };
-        let mut ties = Self {
+        Ok(Self {
             periods: calendars.iter().map(period).collect(),
+            orders: Order::all_of(&cuts, &calendars),
             calendars,
             checksum: template.convincing_checksum(&cuts),
-            ordered: Vec::new(),
             prefixes: prefixes(&cuts),
             independent: independent_pieces(&cuts),
             has_network: examples.iter().all(|example| {
@@ -67,46 +57,11 @@ impl Ties {
             }),
             examples: examples.len(),
             template,
-        };
-        ties.ordered = ties.orders(&cuts);
-        Ok(ties)
+        })
     }
 
     pub fn cut<'a>(&self, string: &'a str) -> Cut<'a> {
         self.template.cut(string)
-    }
-
-    fn orders(&self, cuts: &[Cut]) -> Vec<(Quantity, Quantity)> {
-        let is_dated = |piece| {
-            self.calendars.iter().flat_map(|calendar| &calendar.parts).any(|part| part.piece == piece)
-        };
-        let numbers = (0..cuts[0].len()).filter(|&piece| !is_dated(piece)).map(Quantity::Number);
-        let mut dates: Vec<usize> =
-            (0..self.calendars.len()).filter(|&at| self.calendars[at].is_full_date()).collect();
-        dates.dedup_by_key(|at| self.calendars[*at].pieces().end);
-        let mut ordered = Vec::new();
-        for mut quantities in [numbers.collect(), Vec::from_iter(dates.into_iter().map(Quantity::Date))] {
-            quantities.retain(|&quantity| cuts.iter().all(|cut| self.value(quantity, cut).is_some()));
-            for (position, &later) in quantities.iter().enumerate() {
-                for &earlier in &quantities[position.saturating_sub(NEIGHBOURS)..position] {
-                    let holds =
-                        |pair: &(Quantity, Quantity)| cuts.iter().all(|cut| self.is_in_order(*pair, cut));
-                    ordered.extend([(earlier, later), (later, earlier)].into_iter().filter(holds));
-                }
-            }
-        }
-        ordered
-    }
-
-    fn value(&self, quantity: Quantity, cut: &Cut) -> Option<f64> {
-        match quantity {
-            Quantity::Date(at) => Some(self.calendars[at].date(cut)?.to_julian_day().into()),
-            Quantity::Number(piece) => decimal_at(cut, piece),
-        }
-    }
-
-    fn is_in_order(&self, (less, more): (Quantity, Quantity), cut: &Cut) -> bool {
-        self.value(less, cut) <= self.value(more, cut)
     }
 
     /// Rewrites the network, weekdays and check digits of a new string, and returns whether it then keeps all ties.
@@ -116,7 +71,7 @@ impl Ties {
             let Some((bytes, address)) = network(string) else { return false };
             string.replace_range(bytes, &address.to_string());
         }
-        if self.calendars.is_empty() && self.checksum.is_none() && (self.ordered.is_empty() || !modest) {
+        if self.calendars.is_empty() && self.checksum.is_none() && (self.orders.is_empty() || !modest) {
             return true;
         }
         if let Some((pieces, checksum)) = &self.checksum {
@@ -126,8 +81,7 @@ impl Ties {
         }
         for calendar in self.calendars.iter().filter(|calendar| calendar.has_dependent_name()) {
             let cut = self.cut(string);
-            if let Some((bytes, name)) =
-                calendar.wrong_name(&cut).map(|(at, name)| (cut.bytes(&(at..at + 1)), name))
+            if let Some((bytes, name)) = calendar.wrong_name(&cut).map(|(at, name)| (cut.bytes_of(at), name))
             {
                 drop(cut);
                 string.replace_range(bytes, name);
@@ -142,7 +96,7 @@ impl Ties {
         self.calendars.iter().all(|calendar| calendar.holds(&cut))
             && (!modest
                 || (self.calendars.iter().zip(&self.periods).all(is_in_period)
-                    && self.ordered.iter().all(|&pair| self.is_in_order(pair, &cut))))
+                    && self.orders.iter().all(|order| order.holds(&cut))))
     }
 }
 
@@ -154,20 +108,6 @@ fn complete(number: &str, checksum: &Checksum) -> Option<String> {
     }
     let mut counted = counted.into_iter();
     number.chars().map(|c| if is_mark(c) { Some(c) } else { counted.next() }).collect()
-}
-
-/// `None` unless the piece begins a number. Decimals do not, nor is a dash a sign after a run.
-fn decimal_at(cut: &Cut, piece: usize) -> Option<f64> {
-    let text =
-        |piece: Option<usize>| piece.filter(|&piece| piece < cut.len()).map_or("", |piece| cut.piece(piece));
-    let (before, is_digits) =
-        (|back| text(piece.checked_sub(back)), |text| Kind::at_start(text) == Kind::Digits);
-    if !is_digits(cut.piece(piece)) || (before(1) == "." && is_digits(before(2))) {
-        return None;
-    }
-    let has_sign = before(1) == "-" && Kind::at_start(before(2)) == Kind::Mark;
-    let has_decimals = text(Some(piece + 1)) == "." && is_digits(text(Some(piece + 2)));
-    cut.span(&(piece - usize::from(has_sign)..piece + if has_decimals { 3 } else { 1 })).parse().ok()
 }
 
 fn prefixes(cuts: &[Cut]) -> Vec<(usize, usize)> {

@@ -4,7 +4,7 @@ use super::spelling::{class, either, literal, repeated};
 use crate::automaton::CharSet;
 use crate::language::alphabet::{DIGITS, alphabet_of};
 use crate::shape::calendar::{Part, Role, Written};
-use crate::shape::reading::{Kind, group_by, has_digit, pieces, select, signature};
+use crate::shape::reading::{Kind, group_by, has_digit, piece_columns, pieces, select, signature};
 use crate::shape::tally::Tally;
 
 const LOWER: CharSet = CharSet::ascii(&[(b'a', b'z')]);
@@ -45,8 +45,7 @@ pub(super) fn as_pieces<'a>(runs: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
     if !has_digit(runs[0]) || !is_trusted || runs.iter().any(|run| signature(run) != kinds) {
         return None;
     }
-    let mut rest: Vec<_> = runs.iter().map(|run| pieces(run)).collect();
-    Some(std::iter::from_fn(|| rest.iter_mut().map(Iterator::next).collect()).collect())
+    Some(piece_columns(runs))
 }
 
 /// Whether the examples seem to show every value that there is.

@@ -1,22 +1,85 @@
-//! What the examples show at one place, and drawing more of the same.
+//! The numbers that stand at one place of the examples, and drawing more of the same.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use hashbrown::{HashMap, HashSet};
 use num_integer::Integer;
 use rand::RngExt;
 
-use super::segment::WIDENING;
+use super::codes::{self, characters_that_stay};
+use super::segment::{Digit, Divided, Segment, Source};
 use crate::language::Random;
 use crate::language::alphabet::below;
-use crate::shape::tally::Tally;
+use crate::shape::reading::{group_by, select};
+use crate::shape::tally::{Tally, power};
 
 /// Longer runs of digits are read as codes. This leaves room to widen and lengthen them in 128 bits.
-pub(super) const LONGEST_NUMBER: usize = 24;
+const LONGEST_NUMBER: usize = 24;
+/// The digits of a shorter number are not looked at one by one.
+const SHORTEST_WITH_PLACES: usize = 3;
 /// A common step is believed once this many different numbers show it.
 const FEWEST_FOR_STEP: usize = 5;
-/// How often a letter of a new word ignores the one before it.
-const FREE_LETTER: f64 = 0.25;
+/// A place is believed to have no high digits once that has less than this chance to be an accident.
+const ACCIDENT: f64 = 0.02;
+/// Each widening makes a range about this many times as wide.
+const WIDENING: u128 = 3;
+const ANY_DIGIT: Digit = Digit::AtMost(b'9');
+
+/// One segment for each number.
+pub(super) fn divide(values: &[&str]) -> Divided {
+    if values.iter().any(|value| value.len() > LONGEST_NUMBER) {
+        return codes::divide(values);
+    }
+    let (column, tally) = (Arc::new(Numbers::new(values)), Tally::from_iter(values.iter().copied()));
+    let choices = (column.high - column.low + 1) as f64;
+    let stands_out = |value: &&str| tally.stands_out(value, choices);
+    let is_closed = !column.varies() || tally.is_mostly(stands_out);
+    let mut divided = Divided::from_iter(values.iter().map(|_| Vec::new()));
+    for alike in group_by(values.iter().map(|value| value.len())) {
+        for (&number, digits) in alike.iter().zip(digits_of(&select(values, &alike), &column)) {
+            let source = Source::Number { column: column.clone(), digits, in_calendar: None };
+            divided[number].push(Segment::new(
+                values[number],
+                source,
+                !is_closed && !stands_out(&values[number]),
+            ));
+        }
+    }
+    divided
+}
+
+/// For each of some numbers of one width, what each of its digits may become. It is empty if all are free.
+fn digits_of(values: &[&str], column: &Numbers) -> Vec<Vec<Digit>> {
+    let (width, mut all) = (values[0].len(), vec![Vec::new(); values.len()]);
+    if width < SHORTEST_WITH_PLACES {
+        return all;
+    }
+    let settled = settled_digits(column, width);
+    for place in 0..width {
+        let shown: Vec<char> = values.iter().map(|value| value.as_bytes()[place].into()).collect();
+        // The range alone keeps the digits that it settles, and bounds the one after them.
+        let free = if place > settled { Digit::AtMost(greatest_digit(&shown)) } else { ANY_DIGIT };
+        for (digits, stays) in all.iter_mut().zip(characters_that_stay(&shown, 10.0)) {
+            digits.push(if stays && place >= settled { Digit::Kept } else { free });
+        }
+    }
+    all.iter_mut().filter(|digits| digits.iter().all(|&digit| digit == ANY_DIGIT)).for_each(Vec::clear);
+    all
+}
+
+/// How many first digits are the same throughout the range at this width.
+fn settled_digits(column: &Numbers, width: usize) -> usize {
+    let range = column.of_width(width);
+    let (low, high) = (format!("{:0width$}", range.start()), format!("{:0width$}", range.end()));
+    low.bytes().zip(high.bytes()).take_while(|(low, high)| low == high).count()
+}
+
+/// The greatest digit shown at a place, unless that may well be chance.
+fn greatest_digit(shown: &[char]) -> u8 {
+    let greatest = shown.iter().max().map_or(b'9', |&digit| digit as u8);
+    let chance = power(f64::from(greatest - b'0' + 1) / 10.0, shown.len());
+    if chance < ACCIDENT { greatest } else { b'9' }
+}
 
 pub(super) struct Numbers {
     values: Vec<Box<str>>,
@@ -62,12 +125,6 @@ impl Numbers {
         &self.values[below(self.values.len(), random)]
     }
 
-    /// How many values its range has at a width that occurs.
-    pub fn choices(&self, width: usize) -> f64 {
-        let range = self.of_width(width);
-        ((range.end() - range.start()) / self.step + 1) as f64
-    }
-
     /// The part of its range that is written at a width that occurs.
     pub fn of_width(&self, width: usize) -> RangeInclusive<u128> {
         let high = self.high.min(greatest_of_width(width));
@@ -108,93 +165,4 @@ impl Numbers {
 
 fn greatest_of_width(width: usize) -> u128 {
     10u128.pow(width as u32) - 1
-}
-
-/// One position of a code.
-pub(super) struct Place {
-    shown: Vec<char>,
-    /// What else could stand there.
-    alphabet: Vec<char>,
-    novelty: f64,
-    varies: bool,
-}
-
-impl Place {
-    pub fn new(shown: Vec<char>, alphabet: Vec<char>) -> Self {
-        let novelty = Tally::from_iter(&shown).novelty();
-        Self { varies: shown.iter().any(|&c| c != shown[0]), shown, alphabet, novelty }
-    }
-
-    pub fn varies(&self) -> bool {
-        self.varies
-    }
-
-    pub fn any(&self, random: &mut Random) -> char {
-        self.shown[below(self.shown.len(), random)]
-    }
-
-    pub fn fresh(&self, is_bold: bool, random: &mut Random) -> char {
-        if is_bold || random.random_bool(self.novelty) {
-            self.alphabet[below(self.alphabet.len(), random)]
-        } else {
-            self.any(random)
-        }
-    }
-}
-
-pub(super) struct Words {
-    values: Vec<Box<str>>,
-    /// With repeats: the letters that are capitals or not, and that follow a letter, or any.
-    letters: HashMap<(bool, After), Vec<char>>,
-    varies: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum After {
-    Anything,
-    Start,
-    Letter(char),
-}
-
-impl Words {
-    pub fn new(values: &[&str]) -> Self {
-        let (mut letters, mut known) = (HashMap::<_, Vec<char>>::new(), HashSet::new());
-        for value in values.iter().filter(|value| known.insert(**value)) {
-            let mut after = After::Start;
-            for c in value.chars().filter(|c| !c.is_ascii_digit()) {
-                for context in [after, After::Anything] {
-                    letters.entry((c.is_uppercase(), context)).or_default().push(c);
-                }
-                after = After::Letter(c);
-            }
-        }
-        Self { values: values.iter().map(|&value| value.into()).collect(), letters, varies: known.len() > 1 }
-    }
-
-    pub fn varies(&self) -> bool {
-        self.varies
-    }
-
-    pub fn any(&self, random: &mut Random) -> &str {
-        &self.values[below(self.values.len(), random)]
-    }
-
-    /// A word with the length, the capitals, the digits and the first `kept` characters of `model`.
-    pub fn invent(&self, model: &str, kept: usize, random: &mut Random, out: &mut String) {
-        let mut after = After::Start;
-        for (position, own) in model.chars().enumerate() {
-            let letters = |context| self.letters.get(&(own.is_uppercase(), context));
-            let choices = letters(after)
-                .filter(|_| !random.random_bool(FREE_LETTER))
-                .or_else(|| letters(After::Anything));
-            let c = match choices {
-                Some(choices) if position >= kept && !own.is_ascii_digit() => {
-                    choices[below(choices.len(), random)]
-                }
-                _ => own,
-            };
-            out.push(c);
-            after = After::Letter(c);
-        }
-    }
 }
