@@ -18,7 +18,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use regex_automata::util::look::Look;
 
-pub(crate) use checksum::{CHECKSUMS, Checksum, Progress, SEPARATORS};
+pub(crate) use checksum::{CHECKSUMS, COUNTED, Checksum, Progress, SEPARATORS};
 pub(crate) use compile::SHORT_STRING;
 pub(crate) use deferred::Deferred;
 pub(crate) use integers::Comparison;

@@ -9,7 +9,7 @@ use super::automata::{Factor, ask_product};
 use super::{Language, Random, Sampler};
 use crate::automaton::{Automaton, CharSet, Conjunction, Finiteness};
 use crate::error::Result;
-use crate::expr::{Checksum, Expr};
+use crate::expr::{COUNTED, Checksum, Expr, SEPARATORS};
 use crate::limits::allowance::CHECKED_AUTOMATON;
 use crate::limits::{Budget, Weigh};
 
@@ -38,9 +38,13 @@ impl Language {
         has_checksum(&factors).then(|| unchecked(&factors, budget)).transpose()
     }
 
-    /// The characters that occur in its strings. Check digits that are too costly may leave a few more.
+    /// The characters that occur in its strings, and with check digits perhaps a few more.
     pub(crate) fn alphabet(&self, budget: &Budget) -> Result<CharSet> {
-        Ok(self.exact_or_unchecked(budget, |language| Ok(language.nfa(budget)?.alphabet()))?.0)
+        let Some(wider) = self.unchecked(budget)? else { return Ok(self.nfa(budget)?.alphabet()) };
+        let is_checked =
+            self.factors(budget)?.iter().any(|factor| factor.checksum().is_some() && !factor.negated);
+        let alphabet = wider.nfa(budget)?.alphabet();
+        Ok(if is_checked { alphabet.and(&COUNTED.or(&SEPARATORS)) } else { alphabet })
     }
 
     /// Runs `build` on the language. If check digits make that too costly, it runs on the

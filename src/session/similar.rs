@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::language::{LazyIntersection, Random};
 use crate::limits::{Budget, Store, Weigh, allowance};
 use crate::oracle::{Membership, Seen, Selection};
-use crate::shape::draw::{Boldness, Model, Workspace};
+use crate::shape::draw::{Boldness, Model, Refusals, Workspace};
 
 /// An example is given up at one boldness after failing this many times in a row. Few examples must each
 /// reach many strings, so together they get at least [`FAILURES_OF_ALL`].
@@ -40,7 +40,7 @@ struct Search {
     /// The position in the model's ladder. Past its end come the edits.
     step: usize,
     /// The examples that are not given up at this step. They take turns.
-    plans: Vec<usize>,
+    plans: Vec<(usize, Refusals)>,
     turn: usize,
 }
 
@@ -53,7 +53,8 @@ impl Weigh for Search {
 impl Search {
     fn go_to(&mut self, step: usize, model: &Model) {
         self.step = step;
-        self.plans = model.ladder.get(step).map(|(_, plans)| plans.clone()).unwrap_or_default();
+        let plans = model.ladder.get(step).map_or(&[][..], |(_, plans)| plans);
+        self.plans = plans.iter().map(|&plan| (plan, Refusals::default())).collect();
     }
 }
 
@@ -124,8 +125,9 @@ impl Similar {
                     // A used string would waste a test, and says nothing against the parts that were drawn.
                     let accepts =
                         |string: &str| Ok(seen.is_used(string) || is_in_set(string, &mut search.outside)?);
-                    let plan = search.plans[search.turn];
-                    let proposed = self.model.propose(plan, *boldness, random, &mut self.work, accepts)?;
+                    let (plan, refusals) = &mut search.plans[search.turn];
+                    let proposed =
+                        self.model.propose(*plan, *boldness, random, &mut self.work, refusals, accepts)?;
                     if let Some(string) = proposed.filter(|string| !seen.is_used(string)) {
                         return Ok(Some(string));
                     }

@@ -21,7 +21,7 @@ use scheme::{Scheme, Sums};
 
 /// These may stand anywhere in a number, and count for nothing.
 pub(crate) const SEPARATORS: CharSet = CharSet::ascii(&[(b' ', b' '), (b'-', b'/')]);
-const COUNTED: CharSet = CharSet::ascii(&[(b'0', b'9'), (b'A', b'Z')]);
+pub(crate) const COUNTED: CharSet = CharSet::ascii(&[(b'0', b'9'), (b'A', b'Z')]);
 
 #[derive(Debug)]
 pub(crate) struct Checksum {

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use rand::seq::SliceRandom;
 
-pub(crate) use propose::Workspace;
+pub(crate) use propose::{Refusals, Workspace};
 pub(crate) use segment::Boldness;
 
 use super::reading::{Kind, group_by, sample, select, skeleton, tokens};
@@ -83,9 +83,10 @@ impl Model {
         boldness: Boldness,
         random: &mut Random,
         work: &mut Workspace,
+        refusals: &mut Refusals,
         accepts: impl FnMut(&str) -> Result<bool>,
     ) -> Result<Option<String>> {
-        self.plans[plan].propose(boldness, random, work, accepts)
+        self.plans[plan].propose(boldness, random, work, refusals, accepts)
     }
 }
 

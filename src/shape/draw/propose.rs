@@ -14,6 +14,7 @@ use crate::language::alphabet::below;
 const MOST_TESTS: usize = 96;
 /// How often one segment is drawn before it is left as it was.
 const TRIES_FOR_ONE: usize = 3;
+const MOST_REFUSALS: u8 = 5;
 /// The chance that the last segment that can be bolder is the one, and else the one before it, and so on.
 const LAST_IS_BOLDEST: f64 = 0.6;
 
@@ -30,6 +31,21 @@ pub(crate) struct Workspace {
     candidate: String,
 }
 
+/// For each segment of one plan, how often in a row one set has refused its replacement.
+#[derive(Clone, Default)]
+pub(crate) struct Refusals(Vec<u8>);
+
+impl Refusals {
+    /// Each refusal halves the chance that a segment is tried again, which spares most tests.
+    fn is_worth_trying(&self, segment: usize, random: &mut Random) -> bool {
+        self.0[segment] == 0 || below(1 << self.0[segment], random) == 0
+    }
+
+    fn record(&mut self, segment: usize, was_accepted: bool) {
+        self.0[segment] = if was_accepted { 0 } else { MOST_REFUSALS.min(self.0[segment] + 1) };
+    }
+}
+
 impl Plan {
     /// Replaces as many segments as `accepts` allows. It is asked about all the replacements at once, and
     /// where it refuses, about each half of them. The result is the last string that it accepted.
@@ -38,9 +54,16 @@ impl Plan {
         boldness: Boldness,
         random: &mut Random,
         work: &mut Workspace,
+        refusals: &mut Refusals,
         mut accepts: impl FnMut(&str) -> Result<bool>,
     ) -> Result<Option<String>> {
         self.choose_changes(boldness, random, &mut work.changes);
+        refusals.0.resize(self.segments.len(), 0);
+        let any_change = work.changes.get(below(work.changes.len().max(1), random)).copied();
+        work.changes.retain(|&(segment, _)| refusals.is_worth_trying(segment, random));
+        if work.changes.is_empty() {
+            work.changes.extend(any_change);
+        }
         work.drawn.clear();
         work.replacements.clear();
         work.replacements.resize(self.segments.len(), None);
@@ -57,6 +80,9 @@ impl Plan {
                 if passes {
                     break;
                 }
+            }
+            if passes || block.len() == 1 {
+                work.changes[block.clone()].iter().for_each(|&(segment, _)| refusals.record(segment, passes));
             }
             if passes {
                 accepted = Some(work.candidate.clone());
