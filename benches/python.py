@@ -117,6 +117,8 @@ def main() -> None:
 
     formats = Family("formats")
     row("generate 100,000", lambda: limitgen.generate(formats, DATES, 100_000))
+    row("shapes 100,000", lambda: limitgen.generate("shapes", DATES, 100_000))
+    row("infer a million", lambda: limitgen.infer(samples))
     row("play 10,000 rounds", lambda: limitgen.play("zero", 2, "non-uniform", rounds=10_000))
     row("check formats", lambda: limitgen.check("formats"))
     row("score a million", lambda: limitgen.score(email, samples))

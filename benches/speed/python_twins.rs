@@ -57,10 +57,16 @@ pub fn run(bench: &Bench) {
     row("a million tests", MANY, &|| {
         matcher.matches_each(&samples).unwrap().into_iter().filter(|&verdict| verdict).count()
     });
-    row("generate 100,000", 100_000, &|| {
-        let mut session = Session::new(&formats, Algorithm::Cautious, &Options::default()).unwrap();
+    let generate = |family: &Family| {
+        let mut session = Session::new(family, Algorithm::Cautious, &Options::default()).unwrap();
         ["2022-03-14", "2023-11-02", "2024-07-21"].into_iter().for_each(|example| session.observe(example));
         (0..100_000).map_while(|_| session.generate().unwrap()).collect::<Vec<_>>().len()
+    };
+    row("generate 100,000", 100_000, &|| generate(&formats));
+    row("shapes 100,000", 100_000, &|| generate(&open("shapes")));
+    row("infer a million", 1, &|| {
+        let pattern = limitgen::infer(&samples.iter().collect(), &limits).unwrap().pattern;
+        usize::from(pattern.contains('@'))
     });
     row("play 10,000 rounds", 10_000, &|| {
         let family = open("zero");
@@ -69,7 +75,7 @@ pub fn run(bench: &Bench) {
         let mut adversary = Strategy::Shortlex.build(&game, 10_000).unwrap();
         (0..10_000).map_while(|_| game.round(adversary.as_mut()).unwrap()).collect::<Vec<_>>().len()
     });
-    row("check formats", 32, &|| check(&open("formats"), 1, &limits).unwrap().languages.len());
+    row("check formats", 40, &|| check(&open("formats"), 1, &limits).unwrap().languages.len());
     row("score a million", MANY, &|| {
         let mut scorer = Scorer::new(&email, StringSet::default(), &limits).unwrap();
         (1..).zip(&samples).for_each(|(line, sample)| scorer.add(line, sample).unwrap());

@@ -14,7 +14,7 @@ use crate::language::alphabet::below;
 const MOST_TESTS: usize = 96;
 /// How often one segment is drawn before it is left as it was.
 const TRIES_FOR_ONE: usize = 3;
-const MOST_REFUSALS: u8 = 5;
+const MOST_REFUSALS: u8 = 4;
 /// The chance that the last segment that can be bolder is the one, and else the one before it, and so on.
 const LAST_IS_BOLDEST: f64 = 0.6;
 
@@ -36,9 +36,9 @@ pub(crate) struct Workspace {
 pub(crate) struct Refusals(Vec<u8>);
 
 impl Refusals {
-    /// Each refusal halves the chance that a segment is tried again, which spares most tests.
+    /// Each refusal quarters the chance that a segment is tried again, which spares most tests.
     fn is_worth_trying(&self, segment: usize, random: &mut Random) -> bool {
-        self.0[segment] == 0 || below(1 << self.0[segment], random) == 0
+        self.0[segment] == 0 || below(1 << (2 * self.0[segment]), random) == 0
     }
 
     fn record(&mut self, segment: usize, was_accepted: bool) {
