@@ -1,5 +1,6 @@
 //! Sets that test a string directly, and build an automaton only for a question that needs one.
 
+use super::Language;
 use crate::automaton::Automaton;
 use crate::error::Result;
 use crate::limits::{Budget, Weigh};
@@ -9,6 +10,11 @@ pub(crate) trait Deferred: Weigh + Send + Sync {
 
     /// An automaton of exactly the strings that it contains.
     fn automaton(&self, budget: &Budget) -> Result<Automaton>;
+
+    /// If it is the strings that contain a string of some language, that language.
+    fn searched_for(&self) -> Option<&Language> {
+        None
+    }
 }
 
 impl std::fmt::Debug for dyn Deferred {

@@ -80,6 +80,17 @@ fn outline(checksum: &Checksum, language: &Language, budget: &Budget) -> Result<
     Ok(Some(language.held_as(language.cache().outline.get(budget, build)?)))
 }
 
+/// Whether one checksum must both pass and fail, as when a language is compared with itself.
+fn is_contradiction(factors: &[Factor]) -> bool {
+    let names = |negated: bool| {
+        factors
+            .iter()
+            .filter(move |factor| factor.negated == negated)
+            .filter_map(|factor| Some(factor.checksum()?.name))
+    };
+    names(false).any(|name| names(true).any(|other| other == name))
+}
+
 /// Asks a question on the exact product.
 #[cold]
 pub(super) fn ask_checked_product<T>(
@@ -87,6 +98,9 @@ pub(super) fn ask_checked_product<T>(
     budget: &Budget,
     ask: impl FnOnce(&Conjunction) -> Result<T>,
 ) -> Result<T> {
+    if is_contradiction(factors) {
+        return ask(&Conjunction::new(&[&Automaton::of_strings([], budget)?], &[]));
+    }
     let mut inside = unchecked(factors, budget)?.nfa(budget)?.into_owned();
     let (mut outside, mut alive) = (Vec::new(), budget.reservation());
     for factor in factors {
@@ -114,7 +128,7 @@ pub(super) fn search_product<T>(
     budget: &Budget,
     ask: impl FnOnce(&Conjunction) -> Result<T>,
 ) -> Result<T> {
-    if has_checksum(factors) {
+    if has_checksum(factors) && !is_contradiction(factors) {
         if let Some(string) = string_of_finite(factors, budget)? {
             return ask(&Conjunction::new(&[&Automaton::of_strings([string.as_str()], budget)?], &[]));
         }

@@ -18,6 +18,17 @@ impl Language {
         };
         Ok(Self::of_expr(expr, self.named().clone()))
     }
+
+    /// A way to prove an inclusion between two searches without their automata. `false` proves nothing.
+    #[inline]
+    pub(super) fn searches_for_less_than(&self, other: &Self, budget: &Budget) -> Result<bool> {
+        if let (Expr::Deferred(own), Expr::Deferred(other)) = (self.expr(), other.expr())
+            && let (Some(own), Some(other)) = (own.searched_for(), other.searched_for())
+        {
+            return own.is_subset(other, budget);
+        }
+        Ok(false)
+    }
 }
 
 /// For a language with check digits, whose automaton may be out of reach.
@@ -46,6 +57,10 @@ impl Deferred for Checked {
 
     fn automaton(&self, budget: &Budget) -> Result<Automaton> {
         self.inner.dfa(budget)?.containing(budget)
+    }
+
+    fn searched_for(&self) -> Option<&Language> {
+        Some(&self.inner)
     }
 }
 

@@ -150,6 +150,9 @@ impl Language {
         if self.has_short_string_outside(other, budget)? {
             return Ok(false);
         }
+        if self.searches_for_less_than(other, budget)? {
+            return Ok(true);
+        }
         let Some(witness) = self.witness(budget)? else { return Ok(true) };
         if !other.contains(witness, budget)? {
             return Ok(false);

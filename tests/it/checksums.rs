@@ -98,6 +98,7 @@ fn all_ibans_together_need_no_automaton() {
     for invalid in ["DE8937040044053201300", "DE89370400440532013001", "DE82WEST12345698765432"] {
         assert!(!iban.contains(invalid, &budget).unwrap(), "{invalid}");
     }
+    assert!(iban.equals(&checked("iban"), &budget).unwrap());
     assert!(iban.dfa_states(&budget).unwrap_err().is_limit());
 }
 
