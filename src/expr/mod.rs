@@ -23,7 +23,7 @@ pub(crate) use compile::SHORT_STRING;
 pub(crate) use deferred::Deferred;
 pub(crate) use integers::Comparison;
 pub use language::Language;
-pub(crate) use spell::{spell_class, spell_literal};
+pub(crate) use spell::{SPECIAL, spell_char, spell_class, spell_literal, spell_ranges};
 
 use crate::automaton::{Automaton, CharSet};
 

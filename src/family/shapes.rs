@@ -31,7 +31,7 @@ impl Shapes {
         for member in family.members(usize::MAX) {
             let member = member?;
             // Templates have every checksum anyway, with or without separators.
-            if member.language.unchecked(budget)?.is_none() {
+            if !member.language.has_checksum(budget)? {
                 formats.push(Format {
                     is_inner: INNER_FORMATS.contains(&&*member.name),
                     language: member.language,

@@ -32,8 +32,12 @@ impl Language {
         Self::of_expr(Expr::Checksum(checksum), CharSet::EMPTY)
     }
 
+    pub(crate) fn has_checksum(&self, budget: &Budget) -> Result<bool> {
+        Ok(has_checksum(&self.factors(budget)?))
+    }
+
     /// A wider language that leaves its check digits open, if it has any.
-    pub(crate) fn unchecked(&self, budget: &Budget) -> Result<Option<Self>> {
+    pub(super) fn unchecked(&self, budget: &Budget) -> Result<Option<Self>> {
         let factors = self.factors(budget)?;
         has_checksum(&factors).then(|| unchecked(&factors, budget)).transpose()
     }

@@ -128,8 +128,11 @@ impl LazyIntersection {
 
     /// Check digits and weekdays turn down every single change. That matters where a search costs most.
     fn randomly_edited_example(&mut self, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
+        if seen.examples.is_empty() {
+            return Ok(None);
+        }
         let mut random = Random::seed_from_u64(seen.outputs.len() as u64);
-        for _ in 0..RANDOM_EDITS.min(RANDOM_EDITS * seen.examples.len()) {
+        for _ in 0..RANDOM_EDITS {
             let example = &seen.examples[below(seen.examples.len(), &mut random)];
             budget.spend(20 + example.len())?;
             let mut chars: Vec<char> = example.chars().collect();

@@ -18,7 +18,10 @@ pub(super) fn edited(seen: &Seen, wander: bool, random: &mut Random) -> String {
     let base = &strings[strings.len() - 1 - below(strings.len().min(NEARBY), random)];
     let mut chars: Vec<char> = base.chars().collect();
     let edits = if wander { 1 + below(MOST_EDITS, random) } else { 1 };
-    for _ in 0..edits.min(MOST_EDITS * chars.len()) {
+    if chars.is_empty() {
+        return String::new();
+    }
+    for _ in 0..edits {
         let at = below(chars.len(), random);
         let similar = of_same_kind(chars[at], random);
         match below(4, random) {

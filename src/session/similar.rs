@@ -13,6 +13,7 @@ use crate::shape::draw::{Boldness, Model, Refusals, Workspace};
 const FAILURES_OF_ONE: usize = 8;
 /// This many failures in a row also end any boldness past [`Boldness::Mixed`].
 const FAILURES_OF_ALL: usize = 256;
+/// Past this many examples, one more does not send the proposals back to the most modest.
 const MANY_EXAMPLES: usize = 100;
 /// The failures in a row that end single edits, and then several.
 const FAILED_EDITS: [usize; 2] = [96, 256];

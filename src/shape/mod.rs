@@ -6,6 +6,7 @@
 
 mod calendar;
 mod choices;
+mod columns;
 pub(crate) mod draw;
 mod infer;
 mod reading;

@@ -6,16 +6,7 @@
 
 use std::ops::Range;
 
-use rand::seq::SliceRandom;
 use smallvec::SmallVec;
-
-use crate::language::Random;
-use crate::language::alphabet::below;
-
-/// A sample has at most this many examples, of at most this many bytes in all, and none of the longest.
-const MOST_EXAMPLES: usize = 1000;
-const MOST_BYTES: usize = 64 << 10;
-const LONGEST_EXAMPLE: usize = 4 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Kind {
@@ -56,6 +47,10 @@ pub(super) fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
 }
 
+pub(super) fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Splits a string wherever `continues` is false of the kinds of a part's first character and the next.
 #[inline]
 fn split(mut rest: &str, continues: impl Fn(Kind, Kind) -> bool) -> impl Iterator<Item = &str> {
@@ -93,12 +88,6 @@ pub(super) fn signature(run: &str) -> Signature {
     pieces(run).map(Kind::at_start).collect()
 }
 
-/// The first pieces of some runs, then their second pieces, and so on while all have one.
-pub(super) fn piece_columns<'a>(runs: &[&'a str]) -> Vec<Vec<&'a str>> {
-    let mut rest: Vec<_> = runs.iter().map(|run| pieces(run)).collect();
-    std::iter::from_fn(|| rest.iter_mut().map(Iterator::next).collect()).collect()
-}
-
 /// The marks as they are, `0` for a run with a digit, and `a` for any other.
 pub(super) fn skeleton(string: &str) -> String {
     let mut skeleton = String::with_capacity(string.len());
@@ -115,39 +104,6 @@ pub(super) fn skeleton(string: &str) -> String {
 /// The skeleton, with `a` for every run.
 pub(super) fn marks(string: &str) -> String {
     tokens(string).map(|token| if Kind::at_start(token) == Kind::Mark { token } else { "a" }).collect()
-}
-
-/// Of `count` examples, one from each of equal stretches, in random order.
-pub(super) fn sample<'a>(
-    count: usize,
-    example: impl Fn(usize) -> &'a str,
-    random: &mut Random,
-) -> Vec<&'a str> {
-    let stretches = count.min(MOST_EXAMPLES);
-    let start = |stretch: usize| stretch * count / stretches;
-    let from_stretch = |stretch| example(start(stretch) + below(start(stretch + 1) - start(stretch), random));
-    let mut chosen: Vec<&str> = (0..stretches).map(from_stretch).collect();
-    chosen.retain(|example| example.len() <= LONGEST_EXAMPLE);
-    chosen.shuffle(random);
-    let mut bytes = 0;
-    chosen.retain(|example| {
-        bytes += example.len();
-        bytes <= MOST_BYTES
-    });
-    chosen
-}
-
-/// The numbers of the values that share each key, in order of first appearance.
-pub(super) fn group_by<K: std::hash::Hash + Eq>(keys: impl IntoIterator<Item = K>) -> Vec<Vec<usize>> {
-    let mut groups = indexmap::IndexMap::<K, Vec<usize>, hashbrown::DefaultHashBuilder>::default();
-    for (number, key) in keys.into_iter().enumerate() {
-        groups.entry(key).or_default().push(number);
-    }
-    groups.into_values().collect()
-}
-
-pub(super) fn select<'a>(values: &[&'a str], numbers: &[usize]) -> Vec<&'a str> {
-    numbers.iter().map(|&number| values[number]).collect()
 }
 
 /// A string with the places where its pieces meet.

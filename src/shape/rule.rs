@@ -85,16 +85,17 @@ pub(super) fn rules_of(cut: &Cut, formats: &[Format], budget: &Budget) -> Result
             add_checked_numbers(cut, start, checksum, &mut rules);
         }
     }
+    let runs = runs(cut);
     rules.extend(
-        phrases(cut).into_iter().map(|pieces| Rule::Phrases(pieces.clone(), Choices::of(cut.span(&pieces)))),
+        phrases(cut, &runs)
+            .into_iter()
+            .map(|pieces| Rule::Phrases(pieces.clone(), Choices::of(cut.span(&pieces)))),
     );
-    let whole = 0..cut.len();
+    let (inner, whole) = (stretches_of(&runs), 0..cut.len());
     for format in formats {
-        let stretches =
-            if format.is_inner { stretches_of_runs(cut) } else { Vec::from_iter([whole.clone()]) };
-        for pieces in stretches {
-            if format.language.contains(cut.span(&pieces), budget)? {
-                rules.push(Rule::Format(pieces, format.language.pinned(budget)?));
+        for pieces in if format.is_inner { &inner } else { std::slice::from_ref(&whole) } {
+            if format.language.contains(cut.span(pieces), budget)? {
+                rules.push(Rule::Format(pieces.clone(), format.language.pinned(budget)?));
             }
         }
     }
@@ -134,8 +135,7 @@ fn runs(cut: &Cut) -> Vec<Range<usize>> {
     runs
 }
 
-fn stretches_of_runs(cut: &Cut) -> Vec<Range<usize>> {
-    let runs = runs(cut);
+fn stretches_of(runs: &[Range<usize>]) -> Vec<Range<usize>> {
     let from = |first: usize| {
         runs[first..].iter().take(MOST_INNER_RUNS).map(|last| runs[first].start..last.end).collect::<Vec<_>>()
     };
@@ -143,8 +143,7 @@ fn stretches_of_runs(cut: &Cut) -> Vec<Range<usize>> {
 }
 
 /// The longest stretches of two or more runs without a digit.
-fn phrases(cut: &Cut) -> Vec<Range<usize>> {
-    let runs = runs(cut);
+fn phrases(cut: &Cut, runs: &[Range<usize>]) -> Vec<Range<usize>> {
     let stretches = runs.split(|run| has_digit(cut.span(run))).filter(|stretch| stretch.len() > 1);
     stretches.map(|stretch| stretch[0].start..stretch[stretch.len() - 1].end).collect()
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::segment::{Divided, Segment, Source};
 use crate::language::Random;
 use crate::language::alphabet::below;
-use crate::shape::reading::group_by;
+use crate::shape::columns::group_by;
 use crate::shape::tally::{Tally, power};
 
 /// A character stays at its place only if it takes this share of it, however many examples there are.

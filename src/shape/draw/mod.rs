@@ -23,7 +23,8 @@ use rand::seq::SliceRandom;
 pub(crate) use propose::{Refusals, Workspace};
 pub(crate) use segment::Boldness;
 
-use super::reading::{Kind, group_by, sample, select, skeleton, tokens};
+use super::columns::{group_by, sample, select};
+use super::reading::{Kind, skeleton, tokens};
 use crate::error::Result;
 use crate::language::{Random, StringSet};
 use crate::limits::Budget;

@@ -10,7 +10,7 @@ use super::codes::{self, characters_that_stay};
 use super::segment::{Digit, Divided, Segment, Source};
 use crate::language::Random;
 use crate::language::alphabet::below;
-use crate::shape::reading::{group_by, select};
+use crate::shape::columns::{group_by, select};
 use crate::shape::tally::{Tally, power};
 
 /// Longer runs of digits are read as codes. This leaves room to widen and lengthen them in 128 bits.

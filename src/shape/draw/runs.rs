@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::segment::{Divided, Segment, Source};
 use super::words::{Words, is_spelt, usual_length};
 use super::{codes, numbers, words};
-use crate::shape::reading::{group_by, has_digit, piece_columns, select, signature};
+use crate::shape::columns::{group_by, select, transposed};
+use crate::shape::reading::{has_digit, pieces, signature};
 use crate::shape::tally::{Tally, power};
 
 /// A run with this many pieces, in an arrangement that few others have, is a code such as a hash.
@@ -46,7 +47,7 @@ fn by_pieces(runs: &[&str]) -> Divided {
         return words::divide(runs);
     }
     let mut divided = Divided::from_iter(runs.iter().map(|_| Vec::new()));
-    for column in piece_columns(runs) {
+    for column in transposed(runs.iter().map(|run| pieces(run))) {
         let more = if has_digit(column[0]) { numbers::divide(&column) } else { words::divide(&column) };
         divided.iter_mut().zip(more).for_each(|(own, more)| own.extend(more));
     }

@@ -64,8 +64,8 @@ impl Ties {
         self.template.cut(string)
     }
 
-    /// Rewrites the network, weekdays and check digits of a new string, and returns whether it then keeps all ties.
-    /// A `modest` string must also keep to the examples' periods and orders.
+    /// Rewrites the network, weekdays and check digits of a new string, and returns whether it then keeps all
+    /// ties. A `modest` string must also keep to the examples' periods and orders.
     pub fn mend(&self, string: &mut String, modest: bool) -> bool {
         if self.has_network {
             let Some((bytes, address)) = network(string) else { return false };

@@ -10,7 +10,8 @@ mod spelling;
 use rand::SeedableRng;
 
 use super::calendar::{Calendar, Role};
-use super::reading::{Cut, group_by, marks, sample, select, skeleton};
+use super::columns::{LONGEST_EXAMPLE, group_by, sample, select};
+use super::reading::{Cut, marks, skeleton};
 use super::template::Tightest;
 use crate::error::{Error, Result};
 use crate::language::{Language, Random, StringSet};
@@ -20,8 +21,6 @@ use crate::pattern::Syntax;
 /// How deeply strings are divided, in turn, until the pattern is at most [`LONGEST_PATTERN`] bytes.
 const DEPTHS: [usize; 4] = [12, 4, 2, 0];
 const LONGEST_PATTERN: usize = 1000;
-/// A string with more bytes than this gets the coarsest pattern.
-const LONGEST_STRUCTURED: usize = 4 << 10;
 
 /// A pattern that holds some examples.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -95,7 +94,7 @@ fn describe(examples: &[&str], budget: &Budget) -> Result<Inferred> {
 
 fn readable_pattern(examples: &[&str], budget: &Budget) -> Result<String> {
     let bytes: usize = examples.iter().map(|example| 8 + example.len()).sum();
-    if examples.iter().all(|example| example.len() <= LONGEST_STRUCTURED) {
+    if examples.iter().all(|example| example.len() <= LONGEST_EXAMPLE) {
         for depth in DEPTHS {
             budget.spend(60 * bytes)?;
             budget.check_memory(64 * bytes)?;

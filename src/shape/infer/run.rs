@@ -4,7 +4,8 @@ use super::spelling::{class, either, literal, repeated};
 use crate::automaton::CharSet;
 use crate::language::alphabet::{DIGITS, alphabet_of};
 use crate::shape::calendar::{Part, Role, Written};
-use crate::shape::reading::{Kind, group_by, has_digit, piece_columns, pieces, select, signature};
+use crate::shape::columns::{group_by, select, transposed};
+use crate::shape::reading::{Kind, has_digit, is_mark, is_number, pieces, signature};
 use crate::shape::tally::Tally;
 
 const LOWER: CharSet = CharSet::ascii(&[(b'a', b'z')]);
@@ -45,7 +46,7 @@ pub(super) fn as_pieces<'a>(runs: &[&'a str]) -> Option<Vec<Vec<&'a str>>> {
     if !has_digit(runs[0]) || !is_trusted || runs.iter().any(|run| signature(run) != kinds) {
         return None;
     }
-    Some(piece_columns(runs))
+    Some(transposed(runs.iter().map(|run| pieces(run))))
 }
 
 /// Whether the examples seem to show every value that there is.
@@ -62,10 +63,6 @@ pub(super) fn is_closed(values: &[&str]) -> bool {
                 && tally.share_of_rarer_than(3) <= 0.1
         }
     }
-}
-
-fn is_number(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `parts` are those that the column may be of a date or time. There are this many `examples` in all.
@@ -163,7 +160,7 @@ fn in_calendar(values: &[&str], parts: &[&Part]) -> Option<String> {
 
 /// The letters and digits that the values have, with the rest of their alphabets.
 pub(super) fn characters(values: &[&str]) -> CharSet {
-    let all = || values.iter().flat_map(|value| value.chars()).filter(|&c| Kind::of(c) != Kind::Mark);
+    let all = || values.iter().flat_map(|value| value.chars()).filter(|&c| !is_mark(c));
     let shown: CharSet = all().collect();
     let letters = all().filter(char::is_ascii_alphabetic).count();
     let is_hexadecimal =

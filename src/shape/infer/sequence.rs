@@ -5,7 +5,8 @@ use super::spelling::{class, either, literal, optional, repeated};
 use crate::automaton::CharSet;
 use crate::language::alphabet::DIGITS;
 use crate::shape::calendar::{Part, calendars_of};
-use crate::shape::reading::{Cut, Kind, group_by, has_digit, is_mark, last_token, marks, select, tokens};
+use crate::shape::columns::{group_by, select, transposed};
+use crate::shape::reading::{Cut, Kind, has_digit, is_mark, is_number, last_token, marks, tokens};
 use crate::shape::tally::Tally;
 
 /// Layouts are listed if there are at most this many, and at most this share of strings have their own.
@@ -72,14 +73,10 @@ fn shared_columns<'a>(values: &mut Vec<&'a str>, end: End) -> Vec<Vec<&'a str>> 
     while let Some(split) = values.iter().map(|value| end.split(value)).collect::<Option<Vec<_>>>() {
         let (column, rest): (Vec<&str>, Vec<&str>) = split.into_iter().unzip();
         let next = |rest: &'a str| end.split(rest).map(|(token, _)| token);
-        let is_shared = if column.iter().any(|token| Kind::at_start(token) == Kind::Mark) {
-            column.iter().all(|token| *token == column[0])
-        } else {
-            let are_numbers = column.iter().all(|token| token.bytes().all(|byte| byte.is_ascii_digit()));
-            rest.iter().all(|own| next(own) == next(rest[0]))
-                || are_numbers
-                || column.iter().all(|token| *token == column[0])
-        };
+        let is_shared = column.iter().all(|token| *token == column[0])
+            || column.iter().all(|token| is_number(token))
+            || (column.iter().all(|token| Kind::at_start(token) != Kind::Mark)
+                && rest.iter().all(|own| next(own) == next(rest[0])));
         if !is_shared {
             break;
         }
@@ -121,10 +118,9 @@ fn middle(values: &[&str], context: Context) -> String {
         return optional(&pattern(&filled, context));
     }
     let divided = |mark: char, cells: usize| {
-        let mut rows: Vec<_> = values.iter().map(|value| value.splitn(cells, mark)).collect();
-        let columns =
-            std::iter::from_fn(|| rows.iter_mut().map(Iterator::next).collect::<Option<Vec<&str>>>());
-        columns.map(|column| pattern(&column, context)).collect::<Vec<_>>().join(&literal(&mark.to_string()))
+        let columns = transposed(values.iter().map(|value| value.splitn(cells, mark)));
+        let patterns: Vec<String> = columns.iter().map(|column| pattern(column, context)).collect();
+        patterns.join(&literal(&mark.to_string()))
     };
     let layouts = group_by(values.iter().map(|value| marks(value)));
     match divider(values) {
@@ -142,13 +138,17 @@ fn middle(values: &[&str], context: Context) -> String {
 /// Whether the strings seem to show every layout that there is. Words that are only joined by marks could
 /// be of any number.
 fn are_all_layouts(layouts: &[Vec<usize>], values: &[&str]) -> bool {
-    let marks: CharSet = values.iter().flat_map(|value| value.chars()).filter(|&c| is_mark(c)).collect();
+    let marks = marks_in(values);
     let runs: Vec<&str> =
         values.iter().flat_map(|value| value.split(is_mark)).filter(|run| !run.is_empty()).collect();
     let are_words = 2 * runs.iter().filter(|run| has_digit(run)).count() < runs.len() && !is_closed(&runs);
     let are_joined_words = are_words && (marks.len() == 1 || marks.minus(&JOINERS).len() <= 1);
     let lone = layouts.iter().filter(|alike| alike.len() == 1).count();
     layouts.len() <= MOST_LAYOUTS && !are_joined_words && lone as f64 <= MOST_NOVELTY * values.len() as f64
+}
+
+fn marks_in(values: &[&str]) -> CharSet {
+    values.iter().flat_map(|value| value.chars()).filter(|&c| is_mark(c)).collect()
 }
 
 /// A mark that every string has, and whether each has it equally often.
@@ -166,8 +166,7 @@ fn divider(values: &[&str]) -> Option<(char, bool)> {
 
 /// Runs and marks in any order. A mark that only one string has suggests that others may have more.
 fn anything_like(values: &[&str]) -> String {
-    let marks_of = |value: &str| value.chars().filter(|&c| is_mark(c)).collect::<CharSet>();
-    let in_each: Vec<CharSet> = values.iter().map(|value| marks_of(value)).collect();
+    let in_each: Vec<CharSet> = values.iter().map(|value| marks_in(&[value])).collect();
     let (mut marks, mut letters) = (CharSet::union(&in_each), characters(values));
     let tally = Tally::from_iter(in_each.iter().flat_map(CharSet::chars));
     let rare = marks.chars().filter(|mark| tally.count(mark) == 1).count();
@@ -219,7 +218,6 @@ fn any_number_of(set: &CharSet, values: &[&str]) -> String {
 
 /// The coarsest pattern: one class.
 pub(super) fn one_class(values: &[&str]) -> String {
-    let marks: CharSet = values.iter().flat_map(|value| value.chars()).filter(|&c| is_mark(c)).collect();
-    let set = marks.or(&characters(values));
+    let set = marks_in(values).or(&characters(values));
     any_number_of(if set.ranges().count() > MOST_RANGES { &CharSet::ANY } else { &set }, values)
 }

@@ -1,9 +1,10 @@
 //! Pattern text that means the same in Rust, Python and JavaScript.
 
 use crate::automaton::{CharSet, character};
+use crate::expr::{SPECIAL, spell_char, spell_ranges};
 
 pub(super) fn literal(text: &str) -> String {
-    text.chars().map(|c| escaped(c, r"\.+*?()|[]{}^$")).collect()
+    text.chars().map(|c| spell_char(c, SPECIAL, for_all_three)).collect()
 }
 
 pub(super) fn class(set: &CharSet) -> String {
@@ -13,24 +14,13 @@ pub(super) fn class(set: &CharSet) -> String {
     if *set == CharSet::ANY {
         return r"[\s\S]".into();
     }
-    let end = |ordinal| escaped(character(ordinal), r"\[]^-");
-    let ranges = set.ranges().map(|(low, high)| match high - low {
-        0 => end(low),
-        1 => end(low) + &end(high),
-        _ => format!("{}-{}", end(low), end(high)),
-    });
-    format!("[{}]", ranges.collect::<String>())
+    format!("[{}]", spell_ranges(set, |c| spell_char(c, r"\[]^-", for_all_three)))
 }
 
-/// The three have no common escape past U+FFFF, so those characters stand as they are.
-fn escaped(c: char, special: &str) -> String {
-    match c {
-        '\t' | '\n' | '\r' => c.escape_default().to_string(),
-        _ if special.contains(c) => format!(r"\{c}"),
-        ' '..='~' | '\u{10000}'.. => c.into(),
-        _ if c.escape_debug().len() == 1 && !c.is_whitespace() => c.into(),
-        _ => format!(r"\u{:04X}", c as u32),
-    }
+/// They have no common escape past U+FFFF, so those characters stand as they are.
+fn for_all_three(c: char) -> String {
+    let is_visible = c.escape_debug().len() == 1 && !c.is_whitespace();
+    if is_visible || c > '\u{FFFF}' { c.into() } else { format!(r"\u{:04X}", c as u32) }
 }
 
 /// One class or character, repeated.
