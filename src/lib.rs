@@ -73,6 +73,6 @@ pub use language::{
 pub use limits::{Budget, Cancel, Limits, Spent, Tally};
 pub use lines::Lines;
 pub use num_bigint::BigUint;
-pub use pattern::Syntax;
+pub use pattern::{Dialect, Syntax};
 pub use session::{Generated, Session};
 pub use shape::{Inferred, Shape, infer};

@@ -99,6 +99,14 @@ impl CharSet {
         }
     }
 
+    /// The characters from one code point to another. Surrogates are none.
+    #[inline]
+    pub fn of_codes(low: u32, high: u32) -> Self {
+        let first = char::from_u32(low).unwrap_or('\u{E000}');
+        let last = char::from_u32(high).unwrap_or('\u{D7FF}');
+        if first <= last { Self::range(first, last) } else { Self::EMPTY }
+    }
+
     /// From inclusive ranges in ascending order that do not overlap.
     pub fn from_ranges(ranges: impl IntoIterator<Item = (char, char)>) -> Self {
         let mut set = Self::EMPTY;

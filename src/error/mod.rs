@@ -7,6 +7,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 pub use setting::{Resource, Setting, Spelling};
 
 use crate::text::quoted;
@@ -66,6 +67,7 @@ impl Error {
             advice: None,
             origin: None,
             excerpt: None,
+            respelling: None,
         }))
     }
 
@@ -115,6 +117,14 @@ impl Error {
         self
     }
 
+    /// Offers the whole pattern in a spelling that is not refused.
+    pub(crate) fn respelt(mut self, pattern: String) -> Self {
+        if let Self::Input(diagnostic) = &mut self {
+            diagnostic.respelling = Some(pattern);
+        }
+        self
+    }
+
     /// Its kind. Among several invalid languages, bad input comes before a limit.
     pub fn kind(&self) -> ErrorKind {
         match self {
@@ -139,7 +149,10 @@ impl Error {
             Self::Input(diagnostic) => diagnostic.describe(spell),
             Self::Limit(limit) => limit.describe(spell),
             Self::InvalidLanguages(errors) => {
-                let reasons: String = errors.iter().map(|error| error.describe(spell) + "\n").collect();
+                // All the languages that use one invalid rule have the same reason.
+                let reasons = errors.iter().map(|error| error.describe(spell) + "\n");
+                let reasons =
+                    String::from_iter(IndexSet::<_, hashbrown::DefaultHashBuilder>::from_iter(reasons));
                 let (count, skip) = (errors.len(), spell(Setting::SkipInvalid));
                 let (noun, pronoun) = if count == 1 { ("language", "it") } else { ("languages", "them") };
                 format!("{reasons}{count} {noun} cannot be used; {skip} goes on without {pronoun}")
@@ -176,6 +189,7 @@ pub struct Diagnostic {
     advice: Option<(Setting, &'static str)>,
     origin: Option<String>,
     excerpt: Option<Excerpt>,
+    respelling: Option<String>,
 }
 
 impl Diagnostic {
@@ -189,6 +203,12 @@ impl Diagnostic {
         self.excerpt.as_ref().map(|excerpt| excerpt.span.clone())
     }
 
+    /// If a pattern was refused because engines read it differently: the whole pattern, spelt so that
+    /// it is accepted and means what Rust's `regex` makes of those places.
+    pub fn respelling(&self) -> Option<&str> {
+        self.respelling.as_deref()
+    }
+
     fn describe(&self, spell: Spelling) -> String {
         let mut text = self.origin.as_ref().map_or_else(String::new, |origin| format!("{origin}: "));
         text += &self.message;
@@ -197,6 +217,9 @@ impl Diagnostic {
         }
         if let Some(excerpt) = &self.excerpt {
             text += &format!("\n{excerpt}");
+        }
+        if let Some(pattern) = &self.respelling {
+            text += &format!("\n  to keep Rust's reading, write the whole pattern as:\n    {pattern}");
         }
         text
     }

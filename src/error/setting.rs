@@ -58,6 +58,14 @@ pub enum Setting {
     First,
     /// Listing a family's languages.
     List,
+    /// Naming the engine that patterns were written for.
+    Dialect,
+    /// Letting a grammar's rules nest to some depth.
+    Depth,
+    /// Taking missing rules from another file.
+    Include,
+    /// Naming the format of a family's file.
+    Format,
 }
 
 /// How a front end spells a [`Setting`] in messages, such as `--noise 1` or `noise=1`.
@@ -75,6 +83,10 @@ impl Setting {
             Self::SkipInvalid => "`Loading::skip_invalid`".into(),
             Self::First => "`Family::first`".into(),
             Self::List => "`Family::members`".into(),
+            Self::Dialect => "`Syntax::dialect`".into(),
+            Self::Depth => "`Loading::depth`".into(),
+            Self::Include => "`FamilyFile::includes`".into(),
+            Self::Format => "`FamilyFile::read_as`".into(),
         }
     }
 }

@@ -6,10 +6,8 @@
 //! accept at the end of the string. Negation is complement, and nesting is recursion.
 
 use regex_automata::util::look::{Look, LookMatcher};
-use regex_syntax::ast::ClassPerlKind;
 use smallvec::{SmallVec, smallvec};
 
-use super::unicode::shorthand;
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, START, State};
 use crate::error::Result;
 use crate::limits::Budget;
@@ -20,16 +18,16 @@ pub const ASSERTION: u32 = 1 << 31;
 const DEAD: State = State::MAX;
 
 /// The DFA of an anchor or a word boundary, which depends only on the kind of character on each side.
-pub fn of_look(look: Look, unicode: bool, budget: &Budget) -> Result<Automaton> {
+pub fn of_look(look: Look, word: &CharSet, budget: &Budget) -> Result<Automaton> {
     #[derive(PartialEq, Eq, Hash)]
     enum Place {
         Before(Option<u8>),
         Marked(Option<u8>),
         Holds,
     }
-    let word = shorthand(&ClassPerlKind::Word, unicode);
     let other = word.or(&"\r\n".chars().collect()).complement();
-    let kinds = [(word, b'a'), (CharSet::single('\n'), b'\n'), (CharSet::single('\r'), b'\r'), (other, b' ')];
+    let kinds =
+        [(word.clone(), b'a'), (CharSet::single('\n'), b'\n'), (CharSet::single('\r'), b'\r'), (other, b' ')];
     let matcher = LookMatcher::new();
     let holds = |before: Option<u8>, after: Option<u8>| {
         let sides: SmallVec<[u8; 2]> = before.into_iter().chain(after).collect();

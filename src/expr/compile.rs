@@ -1,18 +1,22 @@
 //! From an [`Expr`] to an ε-free NFA.
 //!
-//! Each distinct class and assertion gets a short code of bytes, and regex-automata's Thompson
+//! Each distinct class, assertion and automaton gets a short code of bytes, and regex-automata's Thompson
 //! compiler runs on the pattern over those codes. So a class is one edge, however many characters
 //! it has, where compiling to UTF-8 gives `\w` some three hundred states.
 
+use std::sync::Arc;
+
+use indexmap::IndexSet;
 use regex_automata::nfa::thompson::{self, Compiler, NFA, Transition, WhichCaptures};
 use regex_automata::util::look::Look;
 use regex_automata::util::primitives::StateID;
 use regex_syntax::hir::{Hir, Repetition};
 
 use super::assertion::{self, ASSERTION};
-use super::unicode::fold_case;
-use super::{Around, Count, Expr};
-use crate::automaton::{Automaton, CharSet, Draft, Edge, Labels, State};
+use super::splice::{PART, splice};
+use super::unicode::NamedSet;
+use super::{Around, Count, Expr, Folding};
+use crate::automaton::{Automaton, CharSet, Draft, Edge, Labels, START, State};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Budget;
 use crate::text::quoted;
@@ -20,6 +24,9 @@ use crate::text::quoted;
 /// A code below this is one byte. Any other is three bytes, the first of which is at least this.
 const SHORT_CODES: u32 = 0xC0;
 const MOST_CODES: u32 = (0x100 - SHORT_CODES) << 16;
+/// A code is a number times the length of this, plus the place here of what the number counts: classes,
+/// automata or assertions. These are the flags of their labels.
+const KINDS_OF_CODE: [u32; 3] = [0, PART, ASSERTION];
 /// What one position of a pattern costs, with its repeats written out.
 const BYTES_PER_POSITION: usize = 160;
 const STEPS_PER_POSITION: usize = 25;
@@ -45,6 +52,18 @@ impl Expr {
             _ => false,
         })
     }
+
+    /// Whether it is an anchor that is sure to hold at these ends of the string.
+    pub fn holds_at(&self, ends: Ends) -> bool {
+        match self {
+            Self::Look { look: Look::Start | Look::StartLF | Look::StartCRLF, .. } => ends.start,
+            Self::Look { look: Look::End | Look::EndLF | Look::EndCRLF, .. } => ends.end,
+            Self::Either(options) => {
+                self.is_assertion() && options.iter().any(|option| option.holds_at(ends))
+            }
+            _ => false,
+        }
+    }
 }
 
 fn is_long(min: u32, max: u32) -> bool {
@@ -54,9 +73,9 @@ fn is_long(min: u32, max: u32) -> bool {
 /// Whether a part of the pattern is sure to be at the start, and at the end, of the string. There `^`
 /// and `$` always hold, which spares most patterns the work of resolving assertions.
 #[derive(Clone, Copy)]
-struct Ends {
-    start: bool,
-    end: bool,
+pub struct Ends {
+    pub start: bool,
+    pub end: bool,
 }
 
 const MIDDLE: Ends = Ends { start: false, end: false };
@@ -66,8 +85,9 @@ struct Coder<'a> {
     drops_long_bounds: bool,
     budget: &'a Budget,
     labels: Labels,
-    assertions: Vec<Automaton>,
-    looks: Vec<((Look, bool), u32)>,
+    assertions: IndexSet<Automaton, hashbrown::DefaultHashBuilder>,
+    looks: Vec<(Look, &'static NamedSet, u32)>,
+    parts: Vec<Arc<Automaton>>,
     /// How many times the repeats around the current part will copy it.
     copies: usize,
     positions: usize,
@@ -80,8 +100,9 @@ impl<'a> Coder<'a> {
             drops_long_bounds,
             budget,
             labels: Labels::default(),
-            assertions: Vec::new(),
+            assertions: IndexSet::default(),
             looks: Vec::new(),
+            parts: Vec::new(),
             copies: 1,
             positions: 0,
         }
@@ -94,40 +115,46 @@ impl<'a> Coder<'a> {
 
     fn hir(&mut self, expr: &Expr, ends: Ends) -> Result<Hir> {
         match expr {
+            _ if expr.holds_at(ends) => self.charge().map(|()| Hir::empty()),
             Expr::Concat(parts) => self.concat(parts, ends),
-            Expr::Either(options) => {
-                let mut hirs = Vec::with_capacity(options.len());
-                for option in options {
-                    hirs.push(self.hir(option, ends)?);
-                }
-                Ok(Hir::alternation(hirs))
-            }
-            Expr::Repeat { body, min, max } => self.repeat(body, *min, *max, ends),
+            Expr::Either(options) => self.either(options, ends),
+            Expr::Repeat { body, min, max, .. } => self.repeat(body, *min, *max, ends),
+            Expr::Atomic(body) => self.hir(body, ends),
+            Expr::Automaton(automaton) => self.part(automaton),
             Expr::Rule(rule) => self.hir(&rule.expr, ends),
             Expr::Around { body, side } => self.around(body, *side, ends),
-            Expr::Look { look, unicode } => self.look(*look, *unicode, ends),
+            Expr::Look { look, word } => self.look(*look, word),
             Expr::Chars(set) => self.literal([set.clone()]),
-            Expr::Text { parameter, ignore_case } => self.text(*parameter, *ignore_case),
+            Expr::Text { parameter, folding } => self.text(*parameter, *folding),
             _ => Err(Error::new(ErrorKind::Unsupported, "a set cannot be a part of a regex")),
         }
     }
 
     #[inline(never)]
-    fn text(&mut self, parameter: usize, ignore_case: bool) -> Result<Hir> {
+    fn text(&mut self, parameter: usize, folding: Option<Folding>) -> Result<Hir> {
         let chars = self.values[parameter].chars().map(CharSet::single);
-        if !ignore_case {
-            return self.literal(chars);
-        }
-        let folded = chars.map(|set| fold_case(&set, self.budget)).collect::<Result<Vec<_>>>()?;
+        let Some(folding) = folding else { return self.literal(chars) };
+        let folded = chars.map(|set| folding.apply(&set, self.budget)).collect::<Result<Vec<_>>>()?;
         self.literal(folded)
     }
 
+    /// `a|b|cd` is `[ab]|cd`, which takes one edge less in every copy that a repeat makes.
+    fn either(&mut self, options: &[Expr], ends: Ends) -> Result<Hir> {
+        let (mut hirs, mut classes) = (Vec::with_capacity(options.len()), Vec::new());
+        for option in options {
+            match option {
+                Expr::Chars(class) => classes.push(class),
+                _ => hirs.push(self.hir(option, ends)?),
+            }
+        }
+        if !classes.is_empty() {
+            hirs.push(self.literal([CharSet::union(classes)])?);
+        }
+        Ok(Hir::alternation(hirs))
+    }
+
     fn concat(&mut self, parts: &[Expr], ends: Ends) -> Result<Hir> {
-        let reads = |part: &Expr| match part {
-            Expr::Look { .. } | Expr::Around { .. } => false,
-            Expr::Concat(parts) => !parts.is_empty(),
-            _ => true,
-        };
+        let reads = |part: &Expr| !part.is_assertion();
         let first = parts.iter().position(reads).unwrap_or(parts.len());
         let last = parts.iter().rposition(reads).unwrap_or(0);
         self.charge()?;
@@ -176,22 +203,31 @@ impl<'a> Coder<'a> {
     }
 
     #[inline(never)]
-    fn look(&mut self, look: Look, unicode: bool, ends: Ends) -> Result<Hir> {
-        let holds = match look {
-            Look::Start | Look::StartLF | Look::StartCRLF => ends.start,
-            Look::End | Look::EndLF | Look::EndCRLF => ends.end,
-            _ => false,
+    fn look(&mut self, look: Look, word: &'static NamedSet) -> Result<Hir> {
+        let known = self.looks.iter().find(|known| known.0 == look && std::ptr::eq(known.1, word));
+        let number = match known {
+            Some(&(_, _, number)) => number,
+            None => {
+                let number = self.number_assertion(assertion::of_look(look, word.chars(), self.budget)?);
+                self.looks.push((look, word, number));
+                number
+            }
         };
-        if holds {
-            return self.charge().map(|()| Hir::empty());
-        }
-        let known = self.looks.iter().find(|(key, _)| *key == (look, unicode)).map(|&(_, number)| number);
-        let number = known.unwrap_or(self.assertions.len() as u32);
-        if known.is_none() {
-            self.looks.push(((look, unicode), number));
-            self.assertions.push(assertion::of_look(look, unicode, self.budget)?);
-        }
-        self.assertion(number)
+        self.coded(ASSERTION, number)
+    }
+
+    /// Each assertion runs beside the whole pattern, so equal ones share a number.
+    fn number_assertion(&mut self, assertion: Automaton) -> u32 {
+        self.assertions.insert_full(assertion).0 as u32
+    }
+
+    /// Its code stands for its strings but the empty one.
+    #[inline(never)]
+    fn part(&mut self, automaton: &Arc<Automaton>) -> Result<Hir> {
+        self.parts.push(automaton.clone());
+        let sub = Box::new(self.coded(PART, self.parts.len() as u32 - 1)?);
+        let min = u32::from(!automaton.accepts_at(START));
+        Ok(Hir::repetition(Repetition { min, max: Some(1), greedy: true, sub }))
     }
 
     /// Compiles the body with a marker at the position that it speaks of.
@@ -210,8 +246,8 @@ impl<'a> Coder<'a> {
             parts.swap(1, 2);
         }
         let marked = inner.finish(&Hir::concat(parts))?;
-        self.assertions.push(assertion::of_marked(&marked, side.negated, self.budget)?);
-        self.assertion(self.assertions.len() as u32 - 1)
+        let number = self.number_assertion(assertion::of_marked(&marked, side.negated, self.budget)?);
+        self.coded(ASSERTION, number)
     }
 
     fn anything(&mut self) -> Result<Hir> {
@@ -226,15 +262,15 @@ impl<'a> Coder<'a> {
                 return Ok(Hir::fail());
             }
             self.budget.spend(class.weight())?;
-            let code = 2 * self.labels.number(class);
+            let code = KINDS_OF_CODE.len() as u32 * self.labels.number(class);
             self.encode(code, &mut bytes)?;
         }
         Ok(Hir::literal(bytes.as_slice()))
     }
 
-    fn assertion(&mut self, number: u32) -> Result<Hir> {
-        let mut bytes = Vec::new();
-        self.encode(2 * number + 1, &mut bytes)?;
+    fn coded(&mut self, kind: u32, number: u32) -> Result<Hir> {
+        let (mut bytes, place) = (Vec::new(), KINDS_OF_CODE.partition_point(|&earlier| earlier < kind));
+        self.encode(KINDS_OF_CODE.len() as u32 * number + place as u32, &mut bytes)?;
         Ok(Hir::literal(bytes))
     }
 
@@ -271,8 +307,11 @@ impl<'a> Coder<'a> {
         let mut draft = remove_epsilons(&nfa, self.budget)?;
         drop(nfa);
         draft.labels = self.labels;
+        if !self.parts.is_empty() {
+            draft = splice(draft, &self.parts, self.budget)?;
+        }
         if !self.assertions.is_empty() {
-            draft = assertion::resolve(&draft, &self.assertions, self.budget)?;
+            draft = assertion::resolve(&draft, &Vec::from_iter(self.assertions), self.budget)?;
         }
         Ok(draft.finish())
     }
@@ -293,7 +332,7 @@ fn too_large() -> Error {
 }
 
 /// Keeps the start and the states that a code leads to. An edge's label is the number of its
-/// class, or [`ASSERTION`] plus the number of its assertion.
+/// class, automaton or assertion, plus the flag of that kind.
 fn remove_epsilons(nfa: &NFA, budget: &Budget) -> Result<Draft> {
     const UNSEEN: State = State::MAX;
     let mut kept = Vec::with_capacity(nfa.states().len());
@@ -341,10 +380,9 @@ fn remove_epsilons(nfa: &NFA, budget: &Budget) -> Result<Draft> {
                                 *target = kept.len() as State;
                                 kept.push(next);
                             }
-                            draft.add_numbered(Edge {
-                                label: code / 2 + code % 2 * ASSERTION,
-                                target: *target,
-                            });
+                            let kinds = KINDS_OF_CODE.len() as u32;
+                            let label = code / kinds + KINDS_OF_CODE[(code % kinds) as usize];
+                            draft.add_numbered(Edge { label, target: *target });
                         }
                     }
                 }

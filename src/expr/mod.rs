@@ -5,12 +5,16 @@
 //! [`Language`]s, which are shared and keep their own automata.
 
 mod assertion;
+pub(crate) mod atomic;
+mod case;
 mod checksum;
 mod compile;
 mod deferred;
 pub(crate) mod integers;
 mod language;
+pub(crate) mod portable;
 mod spell;
+mod splice;
 pub(crate) mod unicode;
 
 use std::sync::Arc;
@@ -18,14 +22,17 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use regex_automata::util::look::Look;
 
+pub(crate) use case::Folding;
 pub(crate) use checksum::{CHECKSUMS, COUNTED, Checksum, Progress, SEPARATORS};
-pub(crate) use compile::SHORT_STRING;
+pub(crate) use compile::{Ends, SHORT_STRING};
 pub(crate) use deferred::Deferred;
 pub(crate) use integers::Comparison;
 pub use language::Language;
-pub(crate) use spell::{SPECIAL, spell_char, spell_class, spell_literal, spell_ranges};
+pub(crate) use spell::{SPECIAL, spell_char, spell_class, spell_literal, spell_member, spell_ranges};
+pub(crate) use splice::network;
 
 use crate::automaton::{Automaton, CharSet};
+use unicode::NamedSet;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Expr {
@@ -37,22 +44,27 @@ pub(crate) enum Expr {
         body: Box<Expr>,
         min: Count,
         max: Option<Count>,
+        /// Whether an engine tries fewer rounds first. Only an atomic group can tell.
+        lazy: bool,
     },
-    /// An anchor or a word boundary. `unicode` widens what counts as a word.
+    /// An anchor or a word boundary, with the characters that words are made of.
     Look {
         look: Look,
-        unicode: bool,
+        word: &'static NamedSet,
     },
     Around {
         body: Box<Expr>,
         side: Around,
     },
+    /// An atomic group, already rewritten so that it matches in one way only.
+    Atomic(Box<Expr>),
     /// A whole pattern: a named rule, or a template that waits for its parameters.
     Rule(Arc<Pattern>),
     /// A parameter's value as literal text.
     Text {
         parameter: usize,
-        ignore_case: bool,
+        /// How case is ignored, if it is.
+        folding: Option<Folding>,
     },
 
     // Set operators.
@@ -60,7 +72,7 @@ pub(crate) enum Expr {
     Any(Vec<Language>),
     Not(Language),
 
-    // Machines.
+    // Machines. Only the first may be a part of a regex.
     Automaton(Arc<Automaton>),
     LongRepeats(Arc<LongRepeats>),
     /// The canonical integers on one side of a parameter's value.
@@ -99,6 +111,18 @@ pub(crate) struct Pattern {
     pub length: u64,
 }
 
+impl Pattern {
+    /// A pattern that is nothing but a use of another.
+    pub fn of_rule(rule: Arc<Self>) -> Self {
+        Self { named: rule.named.clone(), expr: Expr::Rule(rule.clone()), ..*rule }
+    }
+
+    /// The strings that contain a match.
+    pub fn searched_for(self) -> Self {
+        Self { expr: Expr::Concat(vec![Expr::anything(), self.expr, Expr::anything()]), ..self }
+    }
+}
+
 /// A regex with long bounded repeats. They are written out only for a question that needs them.
 #[derive(Debug)]
 pub(crate) struct LongRepeats {
@@ -112,18 +136,40 @@ pub(crate) struct LongRepeats {
 impl Expr {
     /// All strings.
     pub fn anything() -> Self {
-        Self::Repeat { body: Box::new(Self::Chars(CharSet::ANY)), min: Count::Fixed(0), max: None }
+        Self::Chars(CharSet::ANY).repeated(0, None)
+    }
+
+    /// It, at least `min` and at most `max` times.
+    pub fn repeated(self, min: u32, max: Option<u32>) -> Self {
+        Self::Repeat { body: Box::new(self), min: Count::Fixed(min), max: max.map(Count::Fixed), lazy: false }
+    }
+
+    /// The parts of a regex operator. That of a rule is its pattern.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Concat(parts) | Self::Either(parts) => parts,
+            Self::Repeat { body, .. } | Self::Around { body, .. } | Self::Atomic(body) => {
+                std::slice::from_ref(body)
+            }
+            Self::Rule(rule) => std::slice::from_ref(&rule.expr),
+            _ => &[],
+        }
+    }
+
+    /// Whether it only looks, and reads no character.
+    pub fn is_assertion(&self) -> bool {
+        match self {
+            Self::Look { .. } | Self::Around { .. } => true,
+            Self::Concat(parts) | Self::Either(parts) => parts.iter().all(Self::is_assertion),
+            _ => false,
+        }
     }
 
     /// Whether `test` holds of it or of any part, those of rules included.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
-            || match self {
-                Self::Concat(parts) | Self::Either(parts) => parts.iter().any(|part| part.any(test)),
-                Self::Repeat { body, .. } | Self::Around { body, .. } => body.any(test),
-                Self::Rule(rule) => rule.expr.any(test),
-                _ => self.operands().iter().any(|operand| operand.expr().any(test)),
-            }
+            || self.parts().iter().any(|part| part.any(test))
+            || self.operands().iter().any(|operand| operand.expr().any(test))
     }
 
     /// The operands, if it is a set operator.
@@ -140,6 +186,7 @@ impl Expr {
         match self {
             Self::Chars(set) => Some(set.clone()),
             Self::Rule(rule) => rule.expr.as_class(),
+            Self::Atomic(body) => body.as_class(),
             Self::Either(options) => {
                 let classes: Vec<CharSet> = options.iter().map(Self::as_class).collect::<Option<_>>()?;
                 Some(CharSet::union(&classes))

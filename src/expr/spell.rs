@@ -8,7 +8,6 @@ pub const SPECIAL: &str = r"\.+*?()|[]{}^$";
 /// A short pattern for exactly this class, in visible characters.
 pub fn spell_class(set: &CharSet) -> String {
     let complement = set.complement();
-    let in_class = |c| spell_char(c, r"\[]^-&~", for_rust);
     if set.len() == 1 {
         spell_char(character(set.least()), SPECIAL, for_rust)
     } else if complement == CharSet::single('\n') {
@@ -18,10 +17,15 @@ pub fn spell_class(set: &CharSet) -> String {
     } else if set.is_empty() {
         r"[^\s\S]".into()
     } else if complement.len() < set.len() {
-        format!("[^{}]", spell_ranges(&complement, in_class))
+        format!("[^{}]", spell_ranges(&complement, spell_member))
     } else {
-        format!("[{}]", spell_ranges(set, in_class))
+        format!("[{}]", spell_ranges(set, spell_member))
     }
+}
+
+/// A character as it stands inside a class.
+pub fn spell_member(c: char) -> String {
+    spell_char(c, r"\[]^-&~", for_rust)
 }
 
 /// A pattern for exactly this string.

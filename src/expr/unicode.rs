@@ -1,54 +1,61 @@
 //! What Unicode says about characters, from regex-syntax's tables.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
-use regex_syntax::ast::ClassPerlKind;
 use regex_syntax::hir::{self, ClassUnicode, ClassUnicodeRange, HirKind};
 
 use crate::automaton::{CharSet, character};
 use crate::error::Result;
 use crate::limits::Budget;
 
-const DIGIT: CharSet = CharSet::ascii(&[(b'0', b'9')]);
-pub const SPACE: CharSet = CharSet::ascii(&[(b'\t', b'\r'), (b' ', b' ')]);
-const WORD: CharSet = CharSet::ascii(&[(b'0', b'9'), (b'A', b'Z'), (b'_', b'_'), (b'a', b'z')]);
-
-/// Every character that case folding relates to another, and a few more.
-static CASED: LazyLock<CharSet> = LazyLock::new(|| class(r"[\p{Cased}\p{Changes_When_Casemapped}]"));
-
-fn class(text: &str) -> CharSet {
-    chars_of(&regex_syntax::parse(text).expect("a valid class"))
+/// A class in regex-syntax's notation, which is looked up when it is first needed.
+#[derive(Debug)]
+pub struct NamedSet {
+    class: &'static str,
+    chars: OnceLock<CharSet>,
 }
 
-/// The characters of `\d`, `\s` or `\w`.
-pub fn shorthand(kind: &ClassPerlKind, unicode: bool) -> CharSet {
-    static WIDE: LazyLock<[CharSet; 3]> = LazyLock::new(|| [r"\d", r"\s", r"\w"].map(class));
-    let (index, ascii) = match kind {
-        ClassPerlKind::Digit => (0, DIGIT),
-        ClassPerlKind::Space => (1, SPACE),
-        ClassPerlKind::Word => (2, WORD),
-    };
-    if unicode { WIDE[index].clone() } else { ascii }
+impl NamedSet {
+    pub const fn new(class: &'static str) -> Self {
+        Self { class, chars: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn chars(&self) -> &CharSet {
+        self.chars.get_or_init(|| look_up(self.class).expect("a valid class"))
+    }
+}
+
+/// The characters of a class in regex-syntax's notation, or `None` if it has an unknown name.
+pub fn look_up(class: &str) -> Option<CharSet> {
+    Some(match regex_syntax::parse(class).ok()?.kind() {
+        HirKind::Class(hir::Class::Unicode(class)) => from_class(class),
+        HirKind::Literal(one) => String::from_utf8_lossy(&one.0).chars().collect(),
+        _ => CharSet::EMPTY,
+    })
+}
+
+/// Every character that case folding relates to another, and a few more.
+static CASED: NamedSet = NamedSet::new(r"[\p{Cased}\p{Changes_When_Casemapped}]");
+
+/// Adds the other case of each ASCII letter.
+#[inline]
+pub fn fold_ascii_case(set: &CharSet) -> CharSet {
+    const UPPER: u128 = ((1 << 26) - 1) << b'A';
+    let letters = (set.ascii_mask() | set.ascii_mask() >> 32) & UPPER;
+    set.or(&CharSet::from_mask(letters | letters << 32))
 }
 
 /// Adds the other cases of each character, by Unicode's simple folding.
 pub fn fold_case(set: &CharSet, budget: &Budget) -> Result<CharSet> {
     const FEW: u32 = 1000;
     // regex-syntax looks up every character that it is given, so a large set is cut down first.
-    let cased = if set.len() <= FEW { set.clone() } else { set.and(&CASED) };
+    let cased = if set.len() <= FEW { set.clone() } else { set.and(CASED.chars()) };
     budget.spend(20 + 4 * cased.len() as usize + 4 * set.weight())?;
     let ranges = cased.ranges().map(|(low, high)| ClassUnicodeRange::new(character(low), character(high)));
     let mut class = ClassUnicode::new(ranges);
     class.case_fold_simple();
     Ok(from_class(&class).or(set))
-}
-
-pub fn chars_of(class: &hir::Hir) -> CharSet {
-    match class.kind() {
-        HirKind::Class(hir::Class::Unicode(class)) => from_class(class),
-        HirKind::Literal(one) => String::from_utf8_lossy(&one.0).chars().collect(),
-        _ => CharSet::EMPTY,
-    }
 }
 
 fn from_class(class: &ClassUnicode) -> CharSet {
@@ -61,7 +68,7 @@ mod tests {
 
     #[test]
     fn folding_changes_only_cased_characters() {
-        let uncased = CASED.complement();
+        let uncased = CASED.chars().complement();
         let ranges =
             uncased.ranges().map(|(low, high)| ClassUnicodeRange::new(character(low), character(high)));
         let mut folded = ClassUnicode::new(ranges);

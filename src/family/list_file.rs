@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::loading::Contents;
-use super::{Definition, FamilyFile, Loading};
+use super::loading::{Contents, Plain, Wanted};
+use super::{Definition, FamilyFile, Loading, abnf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
 use crate::limits::{Account, Budget, Weigh, ask_in_parallel};
@@ -13,7 +13,7 @@ use crate::text::{matches_nothing, quoted};
 /// Starting threads costs more than compiling a shorter list does.
 const FEWEST_IN_PARALLEL: usize = 64;
 
-pub(super) fn read(file: &FamilyFile, loading: &Loading) -> Result<Contents> {
+pub(super) fn read(file: &FamilyFile, wanted: Wanted, loading: &Loading) -> Result<Contents> {
     let lines: Vec<(usize, &str)> =
         (1..).zip(file.text.lines()).filter(|(_, line)| !line.is_empty()).collect();
     let place = |position: usize| format!("{}:{}", file.origin, lines[position].0);
@@ -27,29 +27,36 @@ pub(super) fn read(file: &FamilyFile, loading: &Loading) -> Result<Contents> {
             .about(&file.origin));
     }
     let named = lines.iter().map(|&(number, line)| (format!("line {number}"), Definition::Pattern(line)));
-    compile(named.collect(), place, loading)
+    let mut contents = compile(named.collect(), wanted, place, loading)?;
+    if abnf::looks_like(&file.text, &loading.limits) {
+        let remark = "each line is read as a pattern; if this is ABNF, its name should end in .abnf";
+        contents.notes.insert(0, format!("{}: {remark}", file.origin));
+    }
+    Ok(contents)
 }
 
 /// `place` says, for messages, where the definition at a position comes from.
 pub(super) fn compile(
     definitions: Vec<(String, Definition)>,
+    wanted: Wanted,
     place: impl Fn(usize) -> String,
     loading: &Loading,
 ) -> Result<Contents> {
     let account = Account::new(&loading.limits);
     let total_bytes = AtomicUsize::new(0);
     let check_total = || account.less(total_bytes.load(Ordering::Relaxed)).map(drop);
-    let compile_one = |(_, definition): &(String, Definition), budget: &mut Budget| match definition {
-        Definition::Language(language) => Ok(language.clone()),
+    let compile_one = |(name, definition): &(String, Definition), budget: &mut Budget| match definition {
+        _ if !wanted.has(name) => Ok(None),
+        Definition::Language(language) => Ok(Some(language.clone())),
         Definition::Pattern(text) => {
             // Once the list is too large, the rest of it is not built.
             check_total()?;
             let language = Language::of_pattern(pattern::parse(text, loading.syntax, &[], budget)?, budget)?;
             total_bytes.fetch_add(language.bytes(), Ordering::Relaxed);
-            Ok(language)
+            Ok(Some(language))
         }
     };
-    let languages: Vec<Result<Language>> = if definitions.len() < FEWEST_IN_PARALLEL {
+    let languages: Vec<Result<Option<Language>>> = if definitions.len() < FEWEST_IN_PARALLEL {
         definitions.iter().map(|definition| compile_one(definition, &mut account.budget())).collect()
     } else {
         ask_in_parallel(&definitions, &account, loading.limits.steps, compile_one)
@@ -58,14 +65,15 @@ pub(super) fn compile(
 
     let mut contents = Contents::default();
     for (position, ((name, definition), language)) in definitions.into_iter().zip(languages).enumerate() {
-        if let (Definition::Pattern(text), Ok(language)) = (definition, &language)
+        if let (Definition::Pattern(text), Ok(Some(language))) = (definition, &language)
             && let Some(remark) = remark(text, language)
         {
             contents.notes.push(format!("{}: {remark}", place(position)));
         }
-        contents
-            .plain
-            .push(language.map(|language| (name, language)).map_err(|error| error.about(place(position))));
+        contents.plain.push(Plain {
+            name,
+            language: language.map_err(|error| error.about(place(position))).transpose(),
+        });
     }
     Ok(contents)
 }

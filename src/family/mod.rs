@@ -2,16 +2,21 @@
 //!
 //! A family is a list of *plain* languages, followed by the *generated* ones of its [`Kind`]s.
 
+mod abnf;
 pub(crate) mod automatic;
 mod builtin;
 mod closure;
+mod file;
 mod function;
+mod grok;
 mod kind;
 mod list_file;
 mod loading;
+mod named_rules;
 mod regular;
 mod sequence;
 mod shapes;
+mod source;
 mod template;
 mod toml_file;
 mod toml_source;
@@ -22,7 +27,8 @@ use std::sync::Arc;
 
 pub use builtin::{BUILT_IN, BUILT_IN_EXAMPLES};
 pub(crate) use closure::FamilyClosure;
-pub use loading::{Definition, FamilyFile, FileFormat, Loading};
+pub use file::{FamilyFile, FileFormat};
+pub use loading::{Definition, Loading};
 
 use crate::automaton::CharSet;
 use crate::error::{Error, ErrorKind, Result, Setting};

@@ -20,11 +20,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub fn new(loading: &Loading, budget: &Budget) -> Result<Self> {
-        let file = FamilyFile {
-            origin: "formats".into(),
-            text: builtin::FORMATS.into(),
-            format: FileFormat::BuiltIn,
-        };
+        let file = FamilyFile::new("formats", builtin::FORMATS, FileFormat::BuiltIn);
         let family =
             Family::from_file(&file, &Loading { limits: loading.limits.clone(), ..Loading::default() })?;
         let mut formats = Vec::new();

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use num_bigint::BigInt;
 use toml::de::{DeTable, DeValue};
 
 use super::kind::Kind;
-use super::loading::Contents;
+use super::loading::{Contents, Plain, Wanted};
+use super::named_rules::NamedRules;
 use super::regular::Regular;
 use super::shapes::Shapes;
+use super::source::Source;
 use super::template::{self, Entry, IntegerTable, Parameter, Template};
 use super::toml_source::{Document, Value};
 use super::{FamilyFile, FileFormat, Loading};
@@ -21,30 +22,37 @@ use crate::limits::{Budget, Weigh, allowance};
 use crate::pattern::{self, Meaning, Reference, Syntax};
 use crate::text::matches_nothing;
 
-const FILE_KEYS: &[&str] = &["description", "alphabet", "search", "unicode", "define", "language"];
+const FILE_KEYS: &[&str] = &["description", "alphabet", "search", "unicode", "dialect", "define", "language"];
 const ENTRY_KEYS: &[&str] =
     &["pattern", "integers", "checksum", "all", "any", "except", "name", "for", "every"];
 const SET_KEYS: &[&str] = ENTRY_KEYS.split_at(6).0;
 
-pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
+pub(super) fn read(source: &FamilyFile, wanted: Wanted, loading: &Loading) -> Result<Contents> {
     let origin = &source.origin;
-    let document = Document::new(&source.text, origin);
+    let document = Document(Source::new(&source.text, origin));
     let file = document.parse()?;
     document.check_keys(&file, FILE_KEYS)?;
     let flag = |key| {
         file.get(key).map_or(Ok(false), |value| document.expect(value, DeValue::as_bool, "true or false"))
     };
+    let dialect = |value| {
+        document
+            .string(value)?
+            .parse()
+            .map_err(|error: Error| document.error(value.span(), error.to_string()))
+    };
     let syntax = Syntax {
         search: flag("search")? || loading.syntax.search,
         unicode: flag("unicode")? || loading.syntax.unicode,
+        // The file knows best what it was written for.
+        dialect: file.get("dialect").map(dialect).transpose()?.or(loading.syntax.dialect),
     };
     let definitions = file.get("define").map(|value| document.table(value)).transpose()?;
     let mut reader = Reader {
         document: &document,
         syntax,
         definitions,
-        rules: HashMap::new(),
-        open_rules: Vec::new(),
+        rules: NamedRules::new(),
         alphabet: None,
         notes: Vec::new(),
         is_built_in: source.format == FileFormat::BuiltIn,
@@ -53,8 +61,8 @@ pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
 
     let description =
         file.get("description").map(|value| document.string(value)).transpose()?.map(str::to_owned);
-    for name in definitions.into_iter().flat_map(DeTable::keys) {
-        reader.rule(name.get_ref())?;
+    if wanted.is_all() {
+        reader.note_invalid_rules()?;
     }
     if let Some(value) = file.get("alphabet") {
         let class = reader.pattern(value, Scope::NONE)?.expr.as_class().filter(|class| !class.is_empty());
@@ -79,14 +87,21 @@ pub(super) fn read(source: &FamilyFile, loading: &Loading) -> Result<Contents> {
             contents.kinds.push(reader.every(table, entries.len(), loading));
             continue;
         }
-        let entry = reader.entry(value).map_err(|error| error.about(document.place(value.span().start)));
-        total_bytes += entry.as_ref().map_or(0, |entry| entry.set.bytes());
-        reader.budget.check_memory(total_bytes).map_err(|error| error.about(origin))?;
+        let mut read_entry = || {
+            let entry =
+                reader.entry(value).map_err(|error| error.about(document.place(value.span().start)))?;
+            total_bytes += entry.set.bytes();
+            Ok(entry)
+        };
         if table.contains_key("for") {
-            contents.kinds.push(entry.map(|entry| Box::new(Template::new(entry)) as _));
+            contents.kinds.push(read_entry().map(|entry| Box::new(Template::new(entry)) as _));
         } else {
-            contents.plain.push(entry.map(|entry| (entry.name_template, entry.set)));
+            let name = table.get("name").and_then(|name| name.get_ref().as_str());
+            let name =
+                name.map_or_else(|| format!("line {}", document.line(value.span().start)), str::to_owned);
+            contents.plain.push(Plain::new(name, wanted, || Ok(read_entry()?.set)));
         }
+        reader.budget.check_memory(total_bytes).map_err(|error| error.about(origin))?;
     }
     Ok(Contents { notes: reader.notes, ..contents })
 }
@@ -95,9 +110,7 @@ struct Reader<'a> {
     document: &'a Document<'a>,
     syntax: Syntax,
     definitions: Option<&'a DeTable<'a>>,
-    rules: HashMap<&'a str, Arc<Pattern>>,
-    /// The rules being read, outermost first.
-    open_rules: Vec<&'a str>,
+    rules: NamedRules<'a, Arc<Pattern>>,
     alphabet: Option<CharSet>,
     notes: Vec<String>,
     is_built_in: bool,
@@ -120,24 +133,29 @@ impl<'a> Reader<'a> {
         let Some((name, value)) = self.definitions.and_then(|rules| rules.get_key_value(name)) else {
             return Ok(None);
         };
-        let name: &'a str = name.get_ref();
-        if let Some(known) = self.rules.get(name) {
-            return Ok(Some(known.clone()));
+        let known = self.rules.open(name.get_ref(), &self.budget);
+        if let Some(known) = known.map_err(|error| self.document.point_at(error, value.span()))? {
+            return Ok(Some(known));
         }
-        if let Some(start) = self.open_rules.iter().position(|&open| open == name) {
-            let chain = self.open_rules[start..].join(" → ");
-            let message =
-                format!("the rule `{name}` uses itself ({chain} → {name}), and recursion is not regular");
-            return Err(self.document.error(value.span(), message));
+        let rule = self.pattern(value, Scope::NONE).map(Arc::new);
+        self.rules.close(rule).map(Some)
+    }
+
+    /// An invalid rule spoils only the languages that use it, so one that none uses would go unnoticed.
+    fn note_invalid_rules(&mut self) -> Result<()> {
+        for (name, value) in self.definitions.into_iter().flatten() {
+            let reason = match self.rule(name.get_ref()) {
+                Ok(_) => continue,
+                Err(Error::Input(fault)) => fault.message().to_owned(),
+                Err(Error::Limit(_)) => "it passes a limit".into(),
+                Err(other) => return Err(other),
+            };
+            self.note(
+                value,
+                &format!("the rule `{}` cannot be used: {reason}", name.get_ref().escape_debug()),
+            );
         }
-        self.open_rules.push(name);
-        self.budget
-            .check_nesting(self.open_rules.len() as u32)
-            .map_err(|error| self.document.locate(error, value))?;
-        let rule = Arc::new(self.pattern(value, Scope::NONE)?);
-        self.open_rules.pop();
-        self.rules.insert(name, rule.clone());
-        Ok(Some(rule))
+        Ok(())
     }
 
     fn pattern(&mut self, value: &'a Value<'a>, scope: Scope) -> Result<Pattern> {
@@ -194,7 +212,7 @@ impl<'a> Reader<'a> {
         let mut set = self.entry_set(value, &names)?;
         let mut parameters = Vec::new();
         for (number, &(name, range)) in ranges.iter().enumerate() {
-            if self.rules.contains_key(names[number]) {
+            if self.definitions.is_some_and(|rules| rules.contains_key(names[number])) {
                 return Err(document.error(name.span(), "a rule has this name too; rename one of them"));
             }
             let is_text =

@@ -70,7 +70,7 @@ impl Language {
     /// # Errors
     /// [`ErrorKind::Pattern`](crate::ErrorKind::Pattern) if `class` is anything else, or a limit.
     pub fn over(class: &str, syntax: Syntax, budget: &Budget) -> Result<Self> {
-        pattern::parse_class(class, syntax.unicode, budget).map(Self::star)
+        pattern::parse_class(class, syntax, budget).map(Self::star)
     }
 
     /// All strings of at least `min` and at most `max` characters.
@@ -153,8 +153,8 @@ impl Language {
             let loose = expr.compile_loosely(budget)?;
             // An empty one is written out after all, so that `is_plainly_empty` can tell.
             if !loose.is_empty() {
-                let loose_is_superset =
-                    !expr.any(&|part| matches!(part, Expr::Around { side, .. } if side.negated));
+                let loose_is_superset = !expr
+                    .any(&|part| matches!(part, Expr::Around { side, body } if side.negated && body.has_long_repeat()));
                 let repeats = LongRepeats { expr, loose, loose_is_superset };
                 return Ok(Self::of_expr(Expr::LongRepeats(Arc::new(repeats)), named));
             }

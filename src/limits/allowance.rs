@@ -102,6 +102,10 @@ pub fn cheap_dfa(nfa_size: usize) -> u64 {
     (5_000 + 200 * nfa_size as u64).min(5_000_000)
 }
 pub const CHEAP_DFA_BYTES: u64 = 16 << 20;
+/// The minimal DFA of a grammar's rule. Without it, the rules that call it copy its NFA.
+pub fn rule_dfa(nfa_size: usize) -> Steps {
+    Fixed(100_000 + 1000 * nfa_size as u64)
+}
 
 // Generating.
 

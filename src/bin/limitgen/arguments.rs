@@ -6,13 +6,11 @@ use std::sync::Arc;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use limitgen::generator::{Fraction, Groups};
-use limitgen::text::{counted, matches_nothing, quoted};
-use limitgen::{Algorithm, Error, Family, Language, Limits, Loading, Options, Pick, Result, Syntax};
+use limitgen::text::{matches_nothing, quoted};
+use limitgen::{Algorithm, Dialect, Error, Family, Language, Limits, Options, Pick, Result, Syntax};
 
 use crate::console::Console;
-
-/// How many notes on a family's patterns are shown.
-const NOTES_SHOWN: usize = 3;
+use crate::family::Reading;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options for every command", next_display_order = 100)]
@@ -26,6 +24,9 @@ pub struct Common {
     /// Widen \d, \w, \s and \b beyond ASCII
     #[arg(long, global = true)]
     unicode: bool,
+    /// Read patterns as this engine does [default: refuse the spellings on which engines differ]
+    #[arg(long, global = true, value_name = "ENGINE", value_parser = one_of(Dialect::ALL))]
+    dialect: Option<Dialect>,
     /// Print oracle calls, cache hits, states explored and time
     #[arg(long, global = true)]
     stats: bool,
@@ -75,7 +76,7 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 
 impl Common {
     pub fn syntax(&self) -> Syntax {
-        Syntax { search: self.search, unicode: self.unicode }
+        Syntax { search: self.search, unicode: self.unicode, dialect: self.dialect }
     }
 
     pub fn limits(&self) -> Limits {
@@ -89,45 +90,6 @@ impl Common {
             tally: self.stats.then(Arc::default),
             ..usual
         }
-    }
-}
-
-/// Which of a family's languages take part.
-#[derive(Args)]
-pub struct Kept {
-    /// Go on without the languages that are invalid
-    #[arg(long)]
-    skip_invalid: bool,
-    /// Cut the family to its first N languages
-    #[arg(long, value_name = "N")]
-    first: Option<usize>,
-}
-
-impl Kept {
-    pub fn open(&self, path: &std::path::Path, console: &mut Console) -> Result<Family> {
-        let loading = Loading {
-            syntax: console.syntax,
-            skip_invalid: self.skip_invalid,
-            limits: console.limits.clone(),
-        };
-        let family = Family::open(path, &loading)?;
-        for note in family.notes().iter().take(NOTES_SHOWN) {
-            console.note_at_end(note);
-        }
-        if let Some(more @ 1..) = family.notes().len().checked_sub(NOTES_SHOWN) {
-            console.note_at_end(format_args!("there are such notes on {}", counted(more, "more pattern")));
-        }
-        if !family.skipped().is_empty() {
-            let skipped = counted(family.skipped().len(), "invalid language");
-            console
-                .note_at_end(format_args!("skipped {skipped}; certainty and verdicts cover only those kept"));
-        }
-        let Some(first) = self.first else { return Ok(family) };
-        console.note_at_end(format_args!(
-            "certainty and verdicts cover only the first {}",
-            counted(first, "language")
-        ));
-        Ok(family.first(first))
     }
 }
 
@@ -149,9 +111,8 @@ pub struct Narrowing {
     /// A pattern may be the name of a language of this family
     #[arg(long, value_name = "FAMILY")]
     family: Option<PathBuf>,
-    /// Go on without that family's invalid languages
-    #[arg(long, requires = "family")]
-    skip_invalid: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 /// An intersection, with the words that each part came from.
@@ -192,8 +153,8 @@ pub fn resolve(text: &str, family: Option<&Family>, console: &mut Console) -> Re
 
 impl Narrowing {
     pub fn read(&self, patterns: &[String], console: &mut Console) -> Result<Parts> {
-        let kept = Kept { skip_invalid: self.skip_invalid, first: None };
-        let family = self.family.as_deref().map(|path| kept.open(path, console)).transpose()?;
+        let names: Vec<&str> = patterns.iter().chain(&self.except).map(String::as_str).collect();
+        let family = self.reading.select(self.family.as_deref(), &names, console)?;
         let (mut parts, budget) = (Vec::new(), console.limits.budget());
         for text in patterns {
             parts.push((text.clone(), resolve(text, family.as_ref(), console)?));

@@ -15,6 +15,10 @@ pub fn flag(setting: Setting) -> String {
         Setting::JsonLines => "--from json",
         Setting::SkipInvalid => "--skip-invalid",
         Setting::First => "--first N",
+        Setting::Dialect => "--dialect",
+        Setting::Depth => "--depth N",
+        Setting::Include => "--include FILE",
+        Setting::Format => "--family-format",
         Setting::List => "`limitgen list`",
     }
     .into()

@@ -4,6 +4,7 @@ mod arguments;
 mod column;
 mod commands;
 mod console;
+mod family;
 mod flags;
 mod input;
 mod output_file;

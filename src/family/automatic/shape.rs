@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 use num_traits::{Signed, ToPrimitive};
-use regex_automata::util::look::Look;
 
 use super::not_automatic;
 use crate::automaton::{Automaton, CharSet, Draft, Finiteness, START};
 use crate::error::Result;
-use crate::expr::{Count, Expr};
+use crate::expr::{Count, Ends, Expr};
 use crate::family::template::{Entry, IntegerTable, Parameter};
 use crate::language::{Language, Shortlex};
 use crate::limits::Budget;
@@ -130,9 +129,9 @@ impl Reader<'_> {
     fn read_pattern(&mut self, expr: &Expr, alternatives: &mut Vec<Alternative>) -> Result<()> {
         let mut parts = Vec::new();
         flatten(expr, &mut parts);
-        let is_anchor = |part: &Expr, anchor| matches!(part, Expr::Look { look, .. } if *look == anchor);
-        parts.drain(..parts.iter().take_while(|part| is_anchor(part, Look::Start)).count());
-        while parts.pop_if(|part| is_anchor(part, Look::End)).is_some() {}
+        parts
+            .drain(..parts.iter().take_while(|part| part.holds_at(Ends { start: true, end: false })).count());
+        while parts.pop_if(|part| part.holds_at(Ends { start: false, end: true })).is_some() {}
         match (parts.as_slice(), parts.iter().position(mentions_parameter)) {
             (_, None) => alternatives.push(Alternative::Fixed(self.compile(parts)?)),
             ([Expr::Either(options)], _) => {
@@ -192,15 +191,15 @@ impl Reader<'_> {
 /// `c{n,}` is read as `c{n}` with `c*` put in front of `after`.
 fn middle(usage: &Expr, after: &mut Vec<Expr>) -> Option<Middle> {
     let (body, min, max) = match usage {
-        Expr::Text { ignore_case: false, .. } => return Some(Middle::Text),
-        Expr::Repeat { body, min, max } => (body, *min, *max),
+        Expr::Text { folding: None, .. } => return Some(Middle::Text),
+        Expr::Repeat { body, min, max, .. } => (body, *min, *max),
         _ => return None,
     };
     match (min, max) {
         (Count::Parameter(_), Some(Count::Parameter(_))) => body.as_class().map(Middle::Exactly),
         (Count::Fixed(0), Some(Count::Parameter(_))) => body.as_class().map(Middle::AtMost),
         (Count::Parameter(_), None) => {
-            after.insert(0, Expr::Repeat { body: body.clone(), min: Count::Fixed(0), max: None });
+            after.insert(0, (**body).clone().repeated(0, None));
             body.as_class().map(Middle::Exactly)
         }
         _ => None,

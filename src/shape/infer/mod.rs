@@ -5,7 +5,6 @@
 
 mod run;
 mod sequence;
-mod spelling;
 
 use rand::SeedableRng;
 

@@ -1,7 +1,7 @@
 //! The pattern of the runs that stand at one place.
 
-use super::spelling::{class, either, literal, repeated};
 use crate::automaton::CharSet;
+use crate::expr::portable::{class, either, literal, repeated};
 use crate::language::alphabet::{DIGITS, alphabet_of};
 use crate::shape::calendar::{Part, Role, Written};
 use crate::shape::columns::{group_by, select, transposed};

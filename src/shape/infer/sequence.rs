@@ -1,8 +1,8 @@
 //! The pattern of some strings: what they share at their two ends, and then what is left between.
 
 use super::run::{self, FEWEST_TO_TRUST, as_pieces, characters, is_closed};
-use super::spelling::{class, either, literal, optional, repeated};
 use crate::automaton::CharSet;
+use crate::expr::portable::{class, either, literal, optional, repeated};
 use crate::language::alphabet::DIGITS;
 use crate::shape::calendar::{Part, calendars_of};
 use crate::shape::columns::{group_by, select, transposed};

@@ -4,15 +4,15 @@ use limitgen::Family;
 use limitgen::analysis::{Finding, Pair, audit, audit_pairs};
 use limitgen::text::counted;
 
-use crate::arguments::Kept;
 use crate::console::{Console, Exit, Outcome, push_json};
+use crate::family::Kept;
 use crate::table::{Table, cell};
 
 /// Find the rules of an ordered list that can never be the first to match
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  limitgen audit formats")]
 pub struct Audit {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: PathBuf,
     /// Instead, say for every pair how many strings they share and whether one lies in the other
     #[arg(long)]

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use limitgen::analysis::{LanguageReport, Quantity, Report, RoughSize, check};
 
-use crate::arguments::Kept;
 use crate::console::{Console, Exit, Outcome};
+use crate::family::Kept;
 use crate::table::{Table, cell, indices, or_dash, size};
 
 const STRINGS_SHOWN: usize = 4;
@@ -12,7 +12,7 @@ const STRINGS_SHOWN: usize = 4;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  limitgen check slide")]
 pub struct Check {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: PathBuf,
     /// The noise that the noisy closure dimension allows for
     #[arg(long, value_name = "N", default_value_t = 1)]

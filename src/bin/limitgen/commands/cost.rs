@@ -3,8 +3,8 @@ use std::time::Duration;
 
 use limitgen::cost::{Measurement, Plan, cost};
 
-use crate::arguments::Kept;
 use crate::console::{Console, Exit, Outcome};
+use crate::family::Kept;
 use crate::output_file::OutputFile;
 use crate::pictures;
 use crate::table::{Table, or_dash, size};
@@ -13,7 +13,7 @@ use crate::table::{Table, or_dash, size};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  limitgen cost words -n 8 --plot cost.svg")]
 pub struct Cost {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: PathBuf,
     /// The largest number of languages
     #[arg(short, default_value_t = Plan::default().languages)]

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use limitgen::session::Hint;
 use limitgen::{Algorithm, Error, Language, Options, Session};
 
-use crate::arguments::{Kept, Running, algorithms, resolve};
+use crate::arguments::{Running, algorithms, resolve};
 use crate::console::{Console, Exit, Failure, Outcome};
+use crate::family::Kept;
 use crate::flags::flag;
 use crate::input::{From, Input};
 use crate::swapped;
@@ -14,7 +15,7 @@ use crate::swapped;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  limitgen generate --examples orders -n 5")]
 pub struct Generate {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     #[arg(default_value = "shapes")]
     family: PathBuf,
     /// One example a line [default: standard input]

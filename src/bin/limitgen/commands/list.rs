@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use limitgen::text::counted;
-use limitgen::{BUILT_IN, Family, Loading, Member, Result, analysis};
+use limitgen::{BUILT_IN, Family, FamilyFile, FileFormat, Loading, Member, Result, analysis};
 use serde_json::json;
 
-use crate::arguments::Kept;
 use crate::console::{Console, Exit, Outcome};
+use crate::family::Kept;
 use crate::input::From;
 use crate::table::{Table, cell, size};
 
@@ -16,7 +16,7 @@ const USUAL: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  limitgen list formats --fits dates")]
 pub struct List {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: Option<PathBuf>,
     /// List at most this many [default: all, or 20 of an infinite family]
     #[arg(short)]
@@ -97,7 +97,8 @@ fn write(
 fn built_in(console: &mut Console) -> Outcome {
     let mut table = Table::new(["family", "what it shows"]);
     for &(name, text) in BUILT_IN {
-        let family = Family::from_toml(text, name, &Loading::default())?;
+        let format = if name.ends_with(".abnf") { FileFormat::Abnf } else { FileFormat::BuiltIn };
+        let family = Family::from_file(&FamilyFile::new(name, text, format), &Loading::default())?;
         let description = family.description().unwrap_or_default();
         table.row(console, &json!({ "name": name, "description": description }), || {
             [name.into(), description.into()]

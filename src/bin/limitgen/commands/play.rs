@@ -5,8 +5,9 @@ use limitgen::oracle::Calls;
 use limitgen::{Algorithm, Error, Result};
 use serde_json::json;
 
-use crate::arguments::{Kept, Running, algorithms, one_of};
+use crate::arguments::{Running, algorithms, one_of};
 use crate::console::{Console, Exit, Outcome};
+use crate::family::Kept;
 use crate::input::{From, Input};
 use crate::output_file::OutputFile;
 use crate::pictures::report::Report;
@@ -32,7 +33,7 @@ fn opponents() -> impl Iterator<Item = (&'static str, Opponent)> {
     after_help = "Example:\n  limitgen play zero --target naturals --adversary delay --algorithm critical --algorithm non-uniform"
 )]
 pub struct Play {
-    /// A family file (.toml), a list of patterns, or the name of a built-in family
+    /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: Option<PathBuf>,
     /// The name or the index of the language that the inputs come from
     #[arg(long, value_name = "T", allow_hyphen_values = true)]

@@ -1,13 +1,13 @@
 //! Pattern text that means the same in Rust, Python and JavaScript.
 
+use super::{SPECIAL, spell_char, spell_ranges};
 use crate::automaton::{CharSet, character};
-use crate::expr::{SPECIAL, spell_char, spell_ranges};
 
-pub(super) fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     text.chars().map(|c| spell_char(c, SPECIAL, for_all_three)).collect()
 }
 
-pub(super) fn class(set: &CharSet) -> String {
+pub fn class(set: &CharSet) -> String {
     if set.len() == 1 {
         return literal(&character(set.least()).to_string());
     }
@@ -24,7 +24,7 @@ fn for_all_three(c: char) -> String {
 }
 
 /// One class or character, repeated.
-pub(super) fn repeated(unit: &str, least: usize, most: Option<usize>) -> String {
+pub fn repeated(unit: &str, least: usize, most: Option<usize>) -> String {
     match (least, most) {
         (1, Some(1)) => unit.into(),
         (0, Some(1)) => format!("{unit}?"),
@@ -36,13 +36,13 @@ pub(super) fn repeated(unit: &str, least: usize, most: Option<usize>) -> String 
     }
 }
 
-pub(super) fn either(mut options: Vec<String>) -> String {
+pub fn either(mut options: Vec<String>) -> String {
     let mut known = hashbrown::HashSet::new();
     options.retain(|option| known.insert(option.clone()));
     if options.len() == 1 { options.remove(0) } else { format!("({})", options.join("|")) }
 }
 
-pub(super) fn optional(pattern: &str) -> String {
+pub fn optional(pattern: &str) -> String {
     if let Some(unit) = pattern.strip_suffix('+').filter(|unit| is_one_group(unit)) {
         return repeated(unit, 0, None);
     }
