@@ -138,6 +138,8 @@ pub struct Pair {
     pub i_in_j: Option<bool>,
     /// Whether the later lies inside the earlier.
     pub j_in_i: Option<bool>,
+    /// The least string that they share. `None` also if there is none.
+    pub both: Option<String>,
     /// Why an answer is missing.
     #[serde(skip)]
     pub limits_reached: Vec<LimitReached>,
@@ -206,12 +208,16 @@ fn pair(first: &Member, second: &Member, budget: &mut Budget) -> Result<Pair> {
     };
     let i_in_j = is_inside(&first.language, &second.language)?;
     let j_in_i = is_inside(&second.language, &first.language)?;
+    budget.next_question();
+    let least = if common.is_zero() { Ok(None) } else { first.language.least_shared(&second.language, budget) };
+    let both = budget.unless_limit(AUDIT_ONE_PAIR.purpose, least)?.flatten();
     Ok(Pair {
         i: first.index,
         j: second.index,
         common,
         i_in_j,
         j_in_i,
+        both,
         limits_reached: budget.take_shortfalls(),
     })
 }

@@ -171,6 +171,23 @@ impl Automaton {
         Ok(draft.finish())
     }
 
+    /// Its strings, read backwards.
+    pub fn reversed(&self, budget: &Budget) -> Result<Self> {
+        budget.spend(12 * self.size())?;
+        budget.check_memory(3 * Draft::BYTES_PER_STATE * self.size())?;
+        let (backward, mut draft) = (self.to_draft().backward(), Draft::default());
+        let mut add_state = |sources: &mut dyn Iterator<Item = State>, accepting| {
+            for edge in sources.flat_map(|state| backward.edges(state)) {
+                draft.add_edge(self.labels[edge.label as usize].clone(), edge.target + 1);
+            }
+            draft.end_state(accepting);
+        };
+        // A new start state stands for all the accepting ones.
+        add_state(&mut self.states().filter(|&state| self.accepts_at(state)), self.accepts_at(START));
+        self.states().for_each(|state| add_state(&mut std::iter::once(state), state == START));
+        Ok(draft.finish())
+    }
+
     /// The complement, if this is a DFA. It costs no more than the DFA did, so it is not charged for,
     /// and the DFA's weight includes it.
     pub fn complement(&self) -> Option<&Self> {

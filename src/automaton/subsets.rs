@@ -273,7 +273,7 @@ impl Automaton {
         Ok(Some(draft))
     }
 
-    fn to_draft(&self) -> Draft {
+    pub(super) fn to_draft(&self) -> Draft {
         let mut draft = Draft::default();
         self.labels.iter().for_each(|label| _ = draft.labels.number(label.clone()));
         for state in self.states() {

@@ -11,10 +11,13 @@ pub fn class(set: &CharSet) -> String {
     if set.len() == 1 {
         return literal(&character(set.least()).to_string());
     }
-    if *set == CharSet::ANY {
-        return r"[\s\S]".into();
+    let members = |set: &CharSet| spell_ranges(set, |c| spell_char(c, r"\[]^-", for_all_three));
+    match set.complement() {
+        others if others.is_empty() => r"[\s\S]".into(),
+        _ if set.is_empty() => r"[^\s\S]".into(),
+        others if set.contains(char::MAX) => format!("[^{}]", members(&others)),
+        _ => format!("[{}]", members(set)),
     }
-    format!("[{}]", spell_ranges(set, |c| spell_char(c, r"\[]^-", for_all_three)))
 }
 
 /// They have no common escape past U+FFFF, so those characters stand as they are.

@@ -18,6 +18,7 @@ mod sample;
 mod shortlex;
 mod string_set;
 mod unused;
+mod written;
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,6 +1,6 @@
 //! Emptiness, finiteness, inclusion and their witnesses. None of them needs a whole DFA.
 
-use super::automata::{Factor, Factors};
+use super::automata::{Factor, Factors, ask_product};
 use super::checked::search_product;
 use super::{Language, LazyIntersection, Shortlex};
 use crate::automaton::{Conjunction, Extent, Finiteness};
@@ -135,6 +135,15 @@ impl Language {
         Ok(self.cache().least.get(budget, search)?.as_deref())
     }
 
+    /// The [`least`](Self::least) string of both.
+    pub(crate) fn least_shared(&self, other: &Self, budget: &Budget) -> Result<Option<String>> {
+        if let (Expr::Automaton(_), Expr::Automaton(_)) = (self.expr(), other.expr()) {
+            let factors = [self, other].map(|language| Factor { language, negated: false });
+            return ask_product(&factors, budget, |both| both.least(budget));
+        }
+        Ok((self & other).least(budget)?.map(str::to_owned))
+    }
+
     /// Whether every string of this language is in `other`.
     ///
     /// # Errors
@@ -189,7 +198,7 @@ impl Language {
     /// A limit.
     pub fn compare(&self, other: &Self, budget: &Budget) -> Result<Compared> {
         let least = |language: Self| language.least(budget).map(|least| least.map(str::to_owned));
-        let both = least(self & other)?;
+        let both = self.least_shared(other, budget)?;
         let only_first = least(self - other)?;
         let only_second = least(other - self)?;
         let relation = match (&both, &only_first, &only_second) {

@@ -106,6 +106,12 @@ pub const CHEAP_DFA_BYTES: u64 = 16 << 20;
 pub fn rule_dfa(nfa_size: usize) -> Steps {
     Fixed(100_000 + 1000 * nfa_size as u64)
 }
+/// One way of writing a language as a regex, while no other has succeeded.
+pub const FIRST_PATTERN: Steps = OneIn(4);
+/// Another way, once one has succeeded after so many steps.
+pub fn shorter_pattern(steps_so_far: u64) -> Steps {
+    Fixed(5_000_000 + 2 * steps_so_far)
+}
 
 // Generating.
 

@@ -20,7 +20,7 @@ pub struct Reading {
     family_format: Option<FileFormat>,
     /// A file with the rules that an ABNF or grok family leaves undefined or in prose (repeatable)
     #[arg(long = "include", value_name = "FILE")]
-    pub includes: Vec<PathBuf>,
+    includes: Vec<PathBuf>,
     /// Let an ABNF rule that nests be open N times at once
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
@@ -70,13 +70,18 @@ impl Reading {
 #[derive(Args)]
 pub struct Kept {
     #[command(flatten)]
-    pub reading: Reading,
+    reading: Reading,
     /// Cut the family to its first N languages
     #[arg(long, value_name = "N")]
     first: Option<usize>,
 }
 
 impl Kept {
+    /// The files that opening the family at `path` reads.
+    pub fn files<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        std::iter::once(path).chain(self.reading.includes.iter().map(PathBuf::as_path))
+    }
+
     pub fn open(&self, path: &Path, console: &mut Console) -> Result<Family> {
         let family = self.reading.load(path, console, Family::from_file)?;
         if !family.skipped().is_empty() {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use limitgen::Family;
 use limitgen::analysis::{Finding, Pair, audit, audit_pairs};
-use limitgen::text::counted;
+use limitgen::text::{counted, literal};
 
 use crate::console::{Console, Exit, Outcome, push_json};
 use crate::family::Kept;
@@ -14,7 +14,7 @@ use crate::table::{Table, cell};
 pub struct Audit {
     /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: PathBuf,
-    /// Instead, say for every pair how many strings they share and whether one lies in the other
+    /// Instead, say for every pair which strings they share and whether one lies in the other
     #[arg(long)]
     pairs: bool,
     #[command(flatten)]
@@ -80,14 +80,16 @@ fn pairs(family: &Family, rules: usize, console: &mut Console) -> Outcome<()> {
             if json {
                 push_json(&mut lines, &pair);
             } else {
-                let Pair { i, j, common, i_in_j, j_in_i, .. } = &pair;
-                lines.extend(format!("{i}\t{j}\t{common}\t{}\t{}\n", word(*i_in_j), word(*j_in_i)).bytes());
+                let Pair { i, j, common, i_in_j, j_in_i, both, .. } = &pair;
+                let (i_in_j, j_in_i) = (word(*i_in_j), word(*j_in_i));
+                let both = both.as_deref().map(literal).unwrap_or_default();
+                lines.extend(format!("{i}\t{j}\t{common}\t{i_in_j}\t{j_in_i}\t{both}\n").bytes());
             }
             limits_reached.extend(pair.limits_reached);
         }
         (lines, limits_reached)
     };
-    let mut header = if json { "" } else { "i\tj\tcommon\ti_in_j\tj_in_i\n" };
+    let mut header = if json { "" } else { "i\tj\tcommon\ti_in_j\tj_in_i\tboth\n" };
     audit_pairs(family, &limits, render, |(lines, limits_reached)| {
         console.note_limits(&limits_reached);
         progress.inc(1);

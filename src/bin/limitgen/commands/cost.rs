@@ -33,7 +33,8 @@ pub struct Cost {
 
 impl Cost {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let plot = self.plot.map(|path| OutputFile::new(&path, &[&self.family], console)).transpose()?;
+        let files_read: Vec<_> = self.kept.files(&self.family).collect();
+        let plot = self.plot.map(|path| OutputFile::new(&path, &files_read, console)).transpose()?;
         let family = self.kept.open(&self.family, console)?;
         let plan =
             Plan { languages: self.n, rounds: self.rounds, seed: self.seed, limits: console.limits.clone() };

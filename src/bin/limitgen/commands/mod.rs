@@ -12,6 +12,7 @@ mod infer;
 mod list;
 mod manual;
 mod matching;
+mod pattern;
 mod play;
 mod sample;
 mod score;
@@ -33,6 +34,7 @@ pub enum Command {
     Sample(sample::Sample),
     Match(matching::Match),
     Compare(compare::Compare),
+    Pattern(pattern::Pattern),
     Draw(draw::Draw),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -54,6 +56,7 @@ impl Command {
             Self::Sample(command) => command.run(console),
             Self::Match(command) => command.run(console),
             Self::Compare(command) => command.run(console),
+            Self::Pattern(command) => command.run(console),
             Self::Draw(command) => command.run(console),
             Self::Completions(command) => command.run(console),
             Self::Man(command) => command.run(console),

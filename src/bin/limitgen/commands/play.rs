@@ -117,7 +117,7 @@ impl Play {
             )
             .into());
         };
-        let files_read: Vec<&Path> = [path].into_iter().chain(&self.inputs).map(PathBuf::as_path).collect();
+        let files_read: Vec<&Path> = self.kept.files(path).chain(self.inputs.as_deref()).collect();
         let report_file =
             self.report.as_ref().map(|report| OutputFile::new(report, &files_read, console)).transpose()?;
         let family = self.kept.open(path, console)?;
