@@ -8,7 +8,7 @@ use regex_automata::{Anchored, Input, MatchKind};
 
 libfuzzer_sys::fuzz_target!(|pattern: &str| {
     let limits = Limits { steps: 300_000, ..Limits::default() };
-    let language = match Language::parse(pattern, Syntax { search: false, unicode: true }, &limits.budget()) {
+    let language = match Language::parse(pattern, Syntax { unicode: true, ..Syntax::default() }, &limits.budget()) {
         Ok(language) => language,
         Err(error) => return assert!(!error.to_string().is_empty()),
     };

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from os import PathLike
+from re import Pattern
 from typing import ClassVar, Literal, Protocol, TypeAlias, final
 
 from limitgen import results
@@ -8,9 +9,9 @@ from limitgen import results
 __all__ = ["Chooser", "Family", "Language", "Limits", "check", "generate", "infer", "play", "score"]
 
 _Pick: TypeAlias = Literal["similar", "shortest", "random"]
-_Source: TypeAlias = (
-    str | PathLike[str] | Iterable[str | Language] | Mapping[str, str | Language] | Callable[[int], str]
-)
+_Dialect: TypeAlias = Literal["rust", "python", "javascript", "java", "pcre", "ruby"]
+_Language: TypeAlias = Language | str | Pattern[str]
+_Source: TypeAlias = str | PathLike[str] | Iterable[_Language] | Mapping[str, _Language] | Callable[[int], str]
 
 class _Generates(Protocol):
     def generate(self, examples: list[str], /) -> str | None: ...
@@ -34,7 +35,13 @@ class Limits:
 class Language:
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
-        cls, pattern: str, *, search: bool = False, unicode: bool = False, limits: Limits | None = None
+        cls,
+        pattern: str | Pattern[str],
+        *,
+        search: bool = False,
+        unicode: bool = False,
+        dialect: _Dialect | None = None,
+        limits: Limits | None = None,
     ) -> Language: ...
     def __and__(self, other: Language, /) -> Language: ...
     def __or__(self, other: Language, /) -> Language: ...
@@ -65,11 +72,12 @@ class Language:
     ) -> list[str]: ...
     def matches(self, strings: Iterable[str]) -> list[bool]: ...
     def compare(self, other: Language) -> results.Compared: ...
+    def to_pattern(self) -> str: ...
     def to_dot(self) -> str: ...
 
 @final
 class Chooser:
-    def __new__(cls, language: Language | str) -> Chooser: ...
+    def __new__(cls, language: _Language) -> Chooser: ...
     @property
     def lengths(self) -> list[int]: ...
     def string(self, length: int, numbers: Sequence[int]) -> str | None: ...
@@ -82,6 +90,10 @@ class Family:
         *,
         search: bool = False,
         unicode: bool = False,
+        dialect: _Dialect | None = None,
+        format: Literal["list", "toml", "abnf", "grok"] | None = None,
+        include: Sequence[str | PathLike[str]] = ...,
+        depth: int | None = None,
         skip_invalid: bool = False,
         limits: Limits | None = None,
     ) -> Family: ...
@@ -104,13 +116,13 @@ def generate(
     *,
     algorithm: str = "cautious",
     certain: bool = False,
-    matching: Language | str | None = None,
-    excluding: Language | str | None = None,
+    matching: _Language | None = None,
+    excluding: _Language | None = None,
     pick: _Pick | None = None,
     horizon: int | None = None,
     noise: int = 0,
     seed: int = 0,
-    groups: Sequence[Language | str] = ...,
+    groups: Sequence[_Language] = ...,
     tolerance: float | Fraction | str | None = None,
 ) -> results.Generation: ...
 def infer(examples: Iterable[str], *, limits: Limits | None = None) -> results.Inferred: ...
@@ -126,10 +138,10 @@ def play(
     horizon: int | None = None,
     noise: int = 0,
     seed: int = 0,
-    groups: Sequence[Language | str] = ...,
+    groups: Sequence[_Language] = ...,
     tolerance: float | Fraction | str | None = None,
 ) -> results.Game: ...
 def check(family: Family | _Source, *, noise: int = 1) -> results.Report: ...
 def score(
-    target: Language | str, outputs: Iterable[str], examples: Iterable[str] | None = None, *, seed: int = 0
+    target: _Language, outputs: Iterable[str], examples: Iterable[str] | None = None, *, seed: int = 0
 ) -> results.Score: ...

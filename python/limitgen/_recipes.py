@@ -6,9 +6,12 @@ themselves. A fold over many languages nests them too deeply for `pickle`, so th
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from limitgen._native import Language, Limits
+
+if TYPE_CHECKING:
+    from limitgen._native import _Dialect
 
 Recipe = tuple[Any, ...]
 
@@ -20,8 +23,10 @@ _OPERATORS: dict[str, Callable[..., Language]] = {
 }
 
 
-def _from_pattern(pattern: str, search: bool, unicode: bool, limits: Limits) -> Language:
-    return Language(pattern, search=search, unicode=unicode, limits=limits)
+def _from_pattern(
+    pattern: str, search: bool, unicode: bool, dialect: "_Dialect | None", limits: Limits
+) -> Language:
+    return Language(pattern, search=search, unicode=unicode, dialect=dialect, limits=limits)
 
 
 _SOURCES: dict[str, Callable[..., Language]] = {"pattern": _from_pattern, "member": operator.getitem}

@@ -1,5 +1,7 @@
 """Strategies for Hypothesis, which the extra `limitgen[hypothesis]` installs."""
 
+from re import Pattern
+
 from limitgen._native import Chooser, Language
 
 try:
@@ -15,7 +17,7 @@ _MOST_NUMBERS = 200
 _NUMBERS = strategies.integers(0, 127) | strategies.integers(0, 0x10FFFF)
 
 
-def strings(language: Language | str) -> strategies.SearchStrategy[str]:
+def strings(language: Language | str | Pattern[str]) -> strategies.SearchStrategy[str]:
     """Strings of a language or a pattern. They shrink towards the least: by length, then by code point."""
     chooser = Chooser(language)
     lengths = chooser.lengths

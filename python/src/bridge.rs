@@ -97,6 +97,10 @@ pub fn keyword(setting: Setting) -> String {
         Setting::Groups => "groups=[...]".into(),
         Setting::JsonLines => "json.loads".into(),
         Setting::SkipInvalid => "skip_invalid=True".into(),
+        Setting::Dialect => "dialect=...".into(),
+        Setting::Depth => "depth=N".into(),
+        Setting::Include => "include=[...]".into(),
+        Setting::Format => "format=...".into(),
         Setting::First => "Family.first(n)".into(),
         Setting::List => "Family.names()".into(),
     }

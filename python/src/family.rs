@@ -1,17 +1,19 @@
 //! `Family`.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use limitgen::{Definition, FamilyFile, Loading, Member, Syntax};
+use limitgen::{Definition, FamilyFile, FileFormat, Loading, Member, Syntax};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyMapping, PyString, PyTuple, PyType};
 
-use crate::bridge::{self, Limits, call_back, keyword, plain, released, watched};
+use crate::bridge::{self, InputError, Limits, call_back, keyword, plain, raise, released, watched};
 use crate::language::Language;
+use crate::pattern;
 use crate::strings::iterate;
 
 /// About what building one generated language costs, so that a search of an infinite family ends.
@@ -38,12 +40,22 @@ enum Source {
 }
 
 impl Source {
-    fn from_argument(source: &Bound<PyAny>, limits: &limitgen::Limits) -> PyResult<Self> {
+    /// `format` and `includes` are for a file.
+    fn from_argument(
+        source: &Bound<PyAny>,
+        format: Option<FileFormat>,
+        includes: &[PathBuf],
+        loading: &Loading,
+    ) -> PyResult<Self> {
+        if let Ok(path) = source.extract::<PathBuf>() {
+            let read = || FamilyFile::read_with(&path, format, includes, &loading.limits);
+            return released(source.py(), read).map(Self::File);
+        }
+        if format.is_some() || !includes.is_empty() {
+            return Err(InputError::new_err("format and include are for a family that is read from a file"));
+        }
         if source.is_callable() {
             return Ok(Self::Function(source.clone().unbind()));
-        }
-        if let Ok(path) = source.extract::<PathBuf>() {
-            return released(source.py(), || FamilyFile::read(&path, limits)).map(Self::File);
         }
         if let Ok(by_name) = source.cast::<PyMapping>() {
             return by_name.items()?.extract().map(Self::Named);
@@ -59,11 +71,38 @@ impl Source {
                 Ok(language) => {
                     language.get().pattern(item.py())?.unwrap_or_else(|| format!("language {index}"))
                 }
-                Err(_) => item.extract()?,
+                Err(_) => pattern::text_and_syntax(&item, loading.syntax)?.0,
             };
             named.push((name, item.unbind()));
         }
         Ok(Self::Named(named))
+    }
+}
+
+/// One entry of a list or a dict.
+enum Item {
+    Language(limitgen::Language),
+    Pattern(String, Syntax),
+}
+
+impl Item {
+    fn read(item: &Bound<PyAny>, syntax: Syntax) -> PyResult<Self> {
+        match item.cast::<Language>() {
+            Ok(language) => Ok(Self::Language(language.get().inner.clone())),
+            Err(_) => {
+                pattern::text_and_syntax(item, syntax).map(|(text, syntax)| Self::Pattern(text, syntax))
+            }
+        }
+    }
+
+    fn definition(&self) -> Definition<'_> {
+        match self {
+            Self::Language(language) => Definition::Language(language.clone()),
+            Self::Pattern(text, Syntax { dialect: Some(dialect), .. }) => {
+                Definition::InDialect(text, *dialect)
+            }
+            Self::Pattern(text, _) => Definition::Pattern(text),
+        }
     }
 }
 
@@ -72,7 +111,10 @@ impl Family {
     pub fn from_argument(argument: &Bound<PyAny>) -> PyResult<Self> {
         match argument.cast::<Self>() {
             Ok(family) => Ok(family.get().clone()),
-            Err(_) => Self::new(argument, false, false, false, None),
+            Err(_) => {
+                let loading = Loading { limits: bridge::limits(None), ..Loading::default() };
+                Self::load(argument.py(), Source::from_argument(argument, None, &[], &loading)?, loading)
+            }
         }
     }
 
@@ -83,14 +125,10 @@ impl Family {
                 watched(py, &loading.limits, |limits| limitgen::Family::from_file(file, &under(limits)))?
             }
             Source::Named(items) => {
-                let mut definitions = Vec::new();
-                for (name, item) in items {
-                    let definition = match item.bind(py).cast::<Language>() {
-                        Ok(language) => Definition::Language(language.get().inner.clone()),
-                        Err(_) => Definition::Pattern(item.extract(py)?),
-                    };
-                    definitions.push((name.clone(), definition));
-                }
+                let read = |(_, item): &(String, Py<PyAny>)| Item::read(item.bind(py), loading.syntax);
+                let read = items.iter().map(read).collect::<PyResult<Vec<_>>>()?;
+                let names = items.iter().map(|(name, _)| name.clone());
+                let definitions = names.zip(read.iter().map(Item::definition)).collect();
                 watched(py, &loading.limits, |limits| {
                     limitgen::Family::from_named(definitions, &under(limits))
                 })?
@@ -132,30 +170,36 @@ impl Family {
 #[pymethods]
 impl Family {
     #[new]
-    #[pyo3(signature = (source, *, search=false, unicode=false, skip_invalid=false, limits=None))]
+    #[pyo3(signature = (
+        source, *, search=false, unicode=false, dialect=None, format=None, include=Vec::new(), depth=None,
+        skip_invalid=false, limits=None
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         source: &Bound<PyAny>,
         search: bool,
         unicode: bool,
+        dialect: Option<&str>,
+        format: Option<&str>,
+        include: Vec<PathBuf>,
+        depth: Option<NonZeroU32>,
         skip_invalid: bool,
         limits: Option<&Limits>,
     ) -> PyResult<Self> {
-        let loading =
-            Loading { syntax: Syntax { search, unicode }, skip_invalid, limits: bridge::limits(limits) };
-        Self::load(source.py(), Source::from_argument(source, &loading.limits)?, loading)
+        let (syntax, limits) = (pattern::syntax(search, unicode, dialect)?, bridge::limits(limits));
+        let loading = Loading { syntax, skip_invalid, depth: depth.map(NonZeroU32::get), limits };
+        let format = format.map(str::parse).transpose().map_err(raise)?;
+        Self::load(source.py(), Source::from_argument(source, format, &include, &loading)?, loading)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let (kind, source) = match &*self.source {
-            Source::File(file) => {
-                ("file", (&file.origin, &file.text, plain(py, &file.format)?).into_bound_py_any(py)?)
-            }
+            Source::File(file) => ("file", plain(py, file)?),
             Source::Named(items) => ("named", items.into_bound_py_any(py)?),
             Source::Function(function) => ("function", function.bind(py).clone()),
         };
-        let Loading { syntax, skip_invalid, limits } = self.loading.clone();
-        let arguments =
-            (kind, source, (syntax.search, syntax.unicode, skip_invalid), Limits(limits), self.cut);
+        let Loading { syntax, skip_invalid, depth, limits } = self.loading.clone();
+        let arguments = (kind, source, plain(py, &(syntax, skip_invalid, depth))?, Limits(limits), self.cut);
         (py.get_type::<Self>().getattr("_unpickle")?, arguments).into_pyobject(py)
     }
 
@@ -164,24 +208,18 @@ impl Family {
         class: &Bound<PyType>,
         kind: &str,
         source: Bound<PyAny>,
-        flags: (bool, bool, bool),
+        options: Bound<PyAny>,
         limits: &Limits,
         cut: Option<usize>,
     ) -> PyResult<Self> {
         let source = match kind {
-            "file" => {
-                let (origin, text, format): (_, _, Bound<PyAny>) = source.extract()?;
-                Source::File(FamilyFile { origin, text, format: pythonize::depythonize(&format)? })
-            }
+            "file" => Source::File(pythonize::depythonize(&source)?),
             "named" => Source::Named(source.extract()?),
             _ => Source::Function(source.unbind()),
         };
-        let (search, unicode, skip_invalid) = flags;
-        let family = Self::load(
-            class.py(),
-            source,
-            Loading { syntax: Syntax { search, unicode }, skip_invalid, limits: limits.0.clone() },
-        )?;
+        let (syntax, skip_invalid, depth) = pythonize::depythonize(&options)?;
+        let loading = Loading { syntax, skip_invalid, depth, limits: limits.0.clone() };
+        let family = Self::load(class.py(), source, loading)?;
         Ok(match cut {
             Some(count) => family.first(count),
             None => family,

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use limitgen::{BigUint, Budget, Matcher, Sampling, Size, Strings, Syntax};
+use limitgen::{BigUint, Budget, Dialect, Matcher, Sampling, Size, Strings, Syntax};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
@@ -10,6 +10,7 @@ use pyo3::pyclass::CompareOp;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
 
 use crate::bridge::{self, Limits, plain, raise, released};
+use crate::pattern;
 use crate::strings::{Text, in_chunks};
 use crate::walk::{StringIterator, collect};
 
@@ -36,10 +37,16 @@ impl Language {
     pub fn from_argument<'py>(argument: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
         match argument.cast::<Self>() {
             Ok(language) => Ok(language.clone()),
-            Err(_) => {
-                Bound::new(argument.py(), Self::new(argument.py(), argument.extract()?, false, false, None)?)
-            }
+            Err(_) => Bound::new(argument.py(), Self::new(argument, false, false, None, None)?),
         }
+    }
+
+    pub fn parse(pattern: &Bound<PyAny>, syntax: Syntax, limits: &limitgen::Limits) -> PyResult<Self> {
+        let (py, (text, syntax)) = (pattern.py(), pattern::text_and_syntax(pattern, syntax)?);
+        let inner = released(py, || limitgen::Language::parse(&text, syntax, &limits.budget()))?;
+        let dialect = Dialect::ALL.iter().find(|named| Some(named.1) == syntax.dialect).map(|named| named.0);
+        let recipe = ("pattern", text, syntax.search, syntax.unicode, dialect, Limits(limits.clone()));
+        Ok(Self::wrap(inner, limits, recipe.into_pyobject(py)?))
     }
 
     /// Its pattern, if it was made from one.
@@ -80,20 +87,15 @@ fn from_big<'py>(py: Python<'py>, number: &BigUint) -> PyResult<Bound<'py, PyAny
 #[pymethods]
 impl Language {
     #[new]
-    #[pyo3(signature = (pattern, *, search=false, unicode=false, limits=None))]
+    #[pyo3(signature = (pattern, *, search=false, unicode=false, dialect=None, limits=None))]
     fn new(
-        py: Python,
-        pattern: &str,
+        pattern: &Bound<PyAny>,
         search: bool,
         unicode: bool,
+        dialect: Option<&str>,
         limits: Option<&Limits>,
     ) -> PyResult<Self> {
-        let limits = bridge::limits(limits);
-        let inner = released(py, || {
-            limitgen::Language::parse(pattern, Syntax { search, unicode }, &limits.budget())
-        })?;
-        let recipe = ("pattern", pattern, search, unicode, Limits(limits.clone()));
-        Ok(Self::wrap(inner, &limits, recipe.into_pyobject(py)?))
+        Self::parse(pattern, pattern::syntax(search, unicode, dialect)?, &bridge::limits(limits))
     }
 
     fn __and__(&self, py: Python, other: &Self) -> PyResult<Self> {
@@ -245,6 +247,11 @@ impl Language {
     /// How the two languages lie to each other, with least witnesses.
     fn compare<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &self.ask(py, |own, budget| own.compare(&other.inner, budget))?)
+    }
+
+    /// One plain regex for exactly its strings, which means the same in Python, Rust and JavaScript.
+    fn to_pattern(&self, py: Python) -> PyResult<String> {
+        self.ask(py, limitgen::Language::to_pattern)
     }
 
     /// The minimal DFA, for Graphviz.

@@ -5,6 +5,7 @@ mod chooser;
 mod family;
 mod jobs;
 mod language;
+mod pattern;
 mod strings;
 mod walk;
 

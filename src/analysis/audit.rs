@@ -209,7 +209,8 @@ fn pair(first: &Member, second: &Member, budget: &mut Budget) -> Result<Pair> {
     let i_in_j = is_inside(&first.language, &second.language)?;
     let j_in_i = is_inside(&second.language, &first.language)?;
     budget.next_question();
-    let least = if common.is_zero() { Ok(None) } else { first.language.least_shared(&second.language, budget) };
+    let least =
+        if common.is_zero() { Ok(None) } else { first.language.least_shared(&second.language, budget) };
     let both = budget.unless_limit(AUDIT_ONE_PAIR.purpose, least)?.flatten();
     Ok(Pair {
         i: first.index,

@@ -7,7 +7,7 @@ use super::{Definition, FamilyFile, Loading, abnf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
 use crate::limits::{Account, Budget, Weigh, ask_in_parallel};
-use crate::pattern;
+use crate::pattern::{self, Syntax};
 use crate::text::{matches_nothing, quoted};
 
 /// Starting threads costs more than compiling a shorter list does.
@@ -45,16 +45,19 @@ pub(super) fn compile(
     let account = Account::new(&loading.limits);
     let total_bytes = AtomicUsize::new(0);
     let check_total = || account.less(total_bytes.load(Ordering::Relaxed)).map(drop);
-    let compile_one = |(name, definition): &(String, Definition), budget: &mut Budget| match definition {
+    let compile_pattern = |text: &str, dialect, budget: &Budget| {
+        // Once the list is too large, the rest of it is not built.
+        check_total()?;
+        let parsed = pattern::parse(text, Syntax { dialect, ..loading.syntax }, &[], budget)?;
+        let language = Language::of_pattern(parsed, budget)?;
+        total_bytes.fetch_add(language.bytes(), Ordering::Relaxed);
+        Ok(Some(language))
+    };
+    let compile_one = |(name, definition): &(String, Definition), budget: &mut Budget| match *definition {
         _ if !wanted.has(name) => Ok(None),
-        Definition::Language(language) => Ok(Some(language.clone())),
-        Definition::Pattern(text) => {
-            // Once the list is too large, the rest of it is not built.
-            check_total()?;
-            let language = Language::of_pattern(pattern::parse(text, loading.syntax, &[], budget)?, budget)?;
-            total_bytes.fetch_add(language.bytes(), Ordering::Relaxed);
-            Ok(Some(language))
-        }
+        Definition::Language(ref language) => Ok(Some(language.clone())),
+        Definition::Pattern(text) => compile_pattern(text, loading.syntax.dialect, budget),
+        Definition::InDialect(text, dialect) => compile_pattern(text, Some(dialect), budget),
     };
     let languages: Vec<Result<Option<Language>>> = if definitions.len() < FEWEST_IN_PARALLEL {
         definitions.iter().map(|definition| compile_one(definition, &mut account.budget())).collect()
@@ -65,7 +68,8 @@ pub(super) fn compile(
 
     let mut contents = Contents::default();
     for (position, ((name, definition), language)) in definitions.into_iter().zip(languages).enumerate() {
-        if let (Definition::Pattern(text), Ok(Some(language))) = (definition, &language)
+        if let (Definition::Pattern(text) | Definition::InDialect(text, _), Ok(Some(language))) =
+            (definition, &language)
             && let Some(remark) = remark(text, language)
         {
             contents.notes.push(format!("{}: {remark}", place(position)));

@@ -11,7 +11,7 @@ use crate::automaton::CharSet;
 use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::language::Language;
 use crate::limits::{Limits, Weigh};
-use crate::pattern::Syntax;
+use crate::pattern::{Dialect, Syntax};
 use crate::text::{abridge, quoted};
 
 /// How a family is read.
@@ -32,6 +32,8 @@ pub struct Loading {
 pub enum Definition<'a> {
     /// A pattern, to be compiled.
     Pattern(&'a str),
+    /// The same, in a dialect of its own.
+    InDialect(&'a str, Dialect),
     /// A language that exists already.
     Language(Language),
 }

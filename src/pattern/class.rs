@@ -1,5 +1,7 @@
 //! Classes in square brackets.
 
+use std::ops::Range;
+
 use super::dialect::DashAfterSet;
 use super::escape::Escaped;
 use super::parser::Parser;
@@ -110,9 +112,14 @@ impl Parser<'_> {
                 std::mem::replace(&mut members, Members { follow_operator: true, ..Members::default() });
             let mut class = Class { set: set.finish(), named: named.finish() };
             if count == 0 && (operator.is_some() || left.is_some()) {
-                let at = left.map_or(at, |(_, _, at)| at);
-                let message = r"a doubled -, & or ~ is a set operation here, and this one lacks a side; write \-, \& or \~ for the character";
-                return Err(self.error(at..at + 2, message));
+                let at = left.as_ref().map_or(at, |&(_, _, at)| at);
+                let message =
+                    r"&& is a set operation here, and this one lacks a side; write \& for the character";
+                if self.rules.operators == "&" {
+                    return Err(self.error(at..at + 2, message));
+                }
+                // Rust takes the missing side for the empty set.
+                self.doubt(ClassDoubt::Operator, at..at + 2);
             }
             if let Some((left, operator, _)) = left.take() {
                 self.budget.spend(4 * (left.set.weight() + class.set.weight()))?;
@@ -175,6 +182,7 @@ impl Parser<'_> {
         if first != second {
             return Ok(None);
         }
+        self.refuse_if_folded_last(self.at..self.at + 2)?;
         self.at += 2;
         let is_before_set = matches!(
             self.rest().as_bytes(),
@@ -184,6 +192,15 @@ impl Parser<'_> {
             self.doubt(ClassDoubt::Operator, self.at - 2..self.at);
         }
         Ok(Some(first.into()))
+    }
+
+    /// Ruby folds the case of a finished class, which puts back some of what was taken out of it.
+    fn refuse_if_folded_last(&self, span: Range<usize>) -> Result<()> {
+        if self.rules.folds_finished_class && self.flags.ignore_case {
+            let message = "(?i) undoes a part of this in Ruby; list both cases, and put the class in (?-i:…)";
+            return Err(self.error(span, message));
+        }
+        Ok(())
     }
 
     /// Reads one member, or one range. The class opened at `class_start`.
@@ -286,6 +303,9 @@ impl Parser<'_> {
             self.doubt(ClassDoubt::Bracket, start..start + 1);
         }
         self.at += 1;
+        if self.rest().starts_with('^') {
+            self.refuse_if_folded_last(start..start + 2)?;
+        }
         self.bracketed(start).map(Some)
     }
 

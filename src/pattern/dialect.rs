@@ -109,6 +109,8 @@ pub struct Rules {
     /// Whether `[]` is a class. Elsewhere that bracket is a member.
     pub has_empty_class: bool,
     pub nests_classes: bool,
+    /// Whether `(?i)` applies after a class's inner negations and operators, and not to each member.
+    pub folds_finished_class: bool,
     pub has_posix_names: bool,
     /// The characters that, doubled, are set operators.
     pub operators: &'static str,

@@ -71,6 +71,7 @@ static RUST: Rules = Rules {
     plain_brace: Braces::Refused,
     has_empty_class: false,
     nests_classes: true,
+    folds_finished_class: false,
     has_posix_names: true,
     operators: "&-~",
     skips_blanks_in_class: true,
@@ -140,6 +141,7 @@ static PCRE: Rules = Rules {
     plain_brace: Braces::Text,
     has_empty_class: false,
     nests_classes: false,
+    folds_finished_class: false,
     has_posix_names: true,
     operators: "",
     skips_blanks_in_class: false,
@@ -285,6 +287,7 @@ static RUBY: Rules = Rules {
     open_minimum: Braces::Count,
     spaced_count: Braces::Text,
     nests_classes: true,
+    folds_finished_class: true,
     operators: "&",
     ..PCRE
 };

@@ -105,7 +105,8 @@ impl Parser<'_> {
         }
         match names {
             Names::Rust => unicode_property(name),
-            // Without the prefix a script is an error with the `u` flag, and plain text without it.
+            // These, and a script without its prefix, are errors with the `u` flag and plain text without it.
+            Names::JavaScript if matches!(name, "Cntrl" | "Digit" | "Punct" | "Space") => None,
             Names::JavaScript => unicode_property(name).filter(|_| script(name).is_none()),
             Names::Java => java_property(name, self.flags.wide),
             Names::Pcre => match script(name) {

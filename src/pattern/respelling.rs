@@ -7,7 +7,7 @@ use super::advice::NAMES_THE_ENGINE;
 use super::parser::Parser;
 use crate::automaton::CharSet;
 use crate::error::{Error, Result, Setting};
-use crate::expr::{spell_member, spell_ranges};
+use crate::expr::{spell_class, spell_member, spell_ranges};
 
 #[derive(Default)]
 pub struct Respelling {
@@ -100,8 +100,13 @@ impl Parser<'_> {
             large_sets.retain(|(span, _)| *span != edited);
         }
         let [plain, negated] = [set, &set.complement()].map(|set| self.spell_members(set, &large_sets));
-        let is_plain = negated.is_empty() || !plain.is_empty() && plain.len() <= negated.len();
-        let mut class = if is_plain { format!("[{plain}]") } else { format!("[^{negated}]") };
+        let mut class = if plain.is_empty() || negated.is_empty() {
+            spell_class(set)
+        } else if plain.len() <= negated.len() {
+            format!("[{plain}]")
+        } else {
+            format!("[^{negated}]")
+        };
         if self.flags.ignore_case {
             // The set has its other cases already, and `\w` must not gain any.
             class = format!("(?-i:{class})");

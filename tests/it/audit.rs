@@ -30,17 +30,17 @@ proptest! {
     fn every_pair_comes_in_order(patterns in families(6)) {
         let (twins, mut pairs) = (references(&patterns), Vec::new());
         audit_pairs(&list(&patterns), &Limits::default(), |row| row, |row| {
-            pairs.extend(row.into_iter().map(|pair| (pair.i, pair.j, pair.common.to_string(), pair.i_in_j, pair.j_in_i)));
+            pairs.extend(row.into_iter().map(|pair| (pair.i, pair.j, pair.common.to_string(), pair.i_in_j, pair.j_in_i, pair.both)));
             Ok::<_, Error>(())
         })?;
-        let expected = twins.iter().flat_map(|(i, a)| twins[*i..].iter().map(move |(j, b)| (*i, *j, a.and(b).size().to_string(), Some(a.is_subset(b)), Some(b.is_subset(a)))));
+        let expected = twins.iter().flat_map(|(i, a)| twins[*i..].iter().map(move |(j, b)| (*i, *j, a.and(b).size().to_string(), Some(a.is_subset(b)), Some(b.is_subset(a)), a.and(b).first(1).pop())));
         prop_assert_eq!(pairs, expected.collect::<Vec<_>>());
     }
 }
 
 #[test]
 fn search_rules_with_wide_gaps_are_decided_or_unknown_but_never_cleared() {
-    let loading = Loading { syntax: Syntax { search: true, unicode: false }, ..Loading::default() };
+    let loading = Loading { syntax: Syntax { search: true, ..Syntax::default() }, ..Loading::default() };
     let rules =
         ["Net/.{0,200} Core/\\d", "\\bPhone.{0,100}Net/", "Net/1.{0,150} Core/9", "Net/.{0,300} Core/9"];
     let findings = |steps| {

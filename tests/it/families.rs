@@ -48,7 +48,7 @@ fn plain_entries_come_first_and_templates_take_turns() {
     let family = toml(
         "[[language]]\nname = 'x${x}'\nfor.x = '[ab]'\npattern = '${x}'\n\
          [[language]]\nname = '${y}${z}'\nfor.y = '[0-2]'\nfor.z = '[p-q]'\npattern = '${y}${z}'\n\
-         [[language]]\nfor.never = '[a&&b]'\npattern = '${never}'\n\
+         [[language]]\nfor.never = '[a&&[b]]'\npattern = '${never}'\n\
          [[language]]\npattern = 'plain'",
     )
     .unwrap();
@@ -89,8 +89,8 @@ fn faults_name_the_file_and_the_line_and_point_at_the_place() {
         ("[[language]]\n\npattern = 'ab(c'", 3, "(", "unclosed"),
         ("[[language]]\npattern = '''\na\nb${nope}'''", 4, "${nope}", "not defined"),
         ("[define]\nr = 'a'\n[[language]]\npattern = '[${r}]'", 4, "${r}", "inside"),
-        ("[define]\nr = 'a'\n[[language]]\npattern = 'a{${r}}'", 4, "{${r}}", "count"),
-        ("[define]\na = '${b}'\nb = '${a}'", 2, "'${b}'", "a → b → a"),
+        ("[define]\nr = 'a'\n[[language]]\npattern = 'a{${r}}'", 4, "${r}", "count"),
+        ("[define]\na = '${b}'\nb = '${a}'\n[[language]]\npattern = '${a}'", 2, "'${b}'", "a → b → a"),
         ("[[language]]\npattern = \"\\d\"", 2, "", "single quotes"),
         ("[[language]]\npattern = ‘a’", 2, "‘", "curly"),
         ("[[language]]\npattern\u{A0}= 'a'", 2, "", "no-break"),
@@ -156,13 +156,13 @@ fn built_in_families_load_and_match_the_worked_examples() {
         BUILT_IN.len(),
         std::fs::read_dir("grammars")
             .unwrap()
-            .filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "toml")
+            .filter(|file| file.as_ref().unwrap().path().extension().unwrap() != "txt")
             .count()
     );
     assert!(
         BUILT_IN
             .iter()
-            .all(|(name, text)| text.starts_with("description") && built_in(name).notes().is_empty())
+            .all(|(name, _)| built_in(name).description().is_some() && built_in(name).notes().is_empty())
     );
     for name in ["evens", "zero", "slide", "holes", "blocks", "pareto"] {
         for (plain, ours) in worked(name).members(9).zip(built_in(name).members(9)) {

@@ -5,15 +5,18 @@ mod audit;
 mod automatic;
 mod automatic_families;
 mod checksums;
+mod dialects;
 mod families;
 mod games;
 mod generators;
+mod grammars;
 mod languages;
 mod patterns;
 mod reference;
 mod score;
 mod shapes;
 mod support;
+mod written;
 
 #[cfg(feature = "cli")]
 mod cli;

@@ -28,7 +28,7 @@ fn anchored(pattern: &str, search: bool) -> String {
 fn assert_agrees_with_pikevm(pattern: &str, search: bool, strings: &[String]) {
     let vm = PikeVM::new(&anchored(pattern, search)).unwrap();
     let mut cache = vm.create_cache();
-    assert_agrees(pattern, Syntax { search, unicode: true }, strings, |string| {
+    assert_agrees(pattern, Syntax { search, unicode: true, dialect: None }, strings, |string| {
         vm.is_match(&mut cache, string)
     });
 }
@@ -77,7 +77,7 @@ proptest! {
 
     #[test]
     fn flags_classes_and_anchors_agree_with_the_pikevm(
-        pattern in patterns_of(&["a", "É", ".", r"\w", r"[^\n]", r"[\s--\r]", r"\p{Lu}", "^", "$", r"\b", r"\b{start}", r"\b{end-half}", r"\z"], REPEATS, 4),
+        pattern in patterns_of(&["a", "É", ".", r"\w", r"[^\n]", r"[\s--[\r]]", r"\p{Lu}", "^", "$", r"\b", r"\b{start}", r"\b{end-half}", r"\z"], REPEATS, 4),
         search in any::<bool>(),
     ) {
         assert_agrees_with_pikevm(&pattern, search, &words("\n\rAaé", 3));
@@ -89,7 +89,7 @@ proptest! {
         search in any::<bool>(),
     ) {
         let engine = fancy_regex::Regex::new(&anchored(&pattern, search))?;
-        assert_agrees(&pattern, Syntax { search, unicode: false }, &words(" ab", 5), |string| engine.is_match(string).unwrap());
+        assert_agrees(&pattern, Syntax { search, ..Syntax::default() }, &words(" ab", 5), |string| engine.is_match(string).unwrap());
     }
 }
 
@@ -136,15 +136,14 @@ fn other_spellings_are_refused_at_their_place_with_advice() {
     for (pattern, place, advice) in [
         (r"(a)\1", r"\1", "back-references"),
         (r"(?<n>a)\k<n>", r"\k", "back-references"),
-        ("(?>a)", ">", "atomic"),
         ("(?=x)a?+a", "+", "possessive"),
         ("a{2}+", "+", "possessive"),
         (r"[\w-.]\<b", r"\<", r"\b{start}"),
         (r"a\Z", r"\Z", r"\z"),
         (r"\h", r"\h", "[0-9A-Fa-f]"),
-        ("a{,3}", "", "{0,n}"),
+        ("a{,3}", "{,3}", "{0,n}"),
         ("a{1-3}", "{1", "malformed"),
-        ("[+--]", "+--", r"\-"),
+        ("[+--]", "--", r"\-"),
         ("[--/]", "-", "range"),
         (r"[\b]", r"\b", r"\x08"),
         ("a)|(b", ")", "unopened"),
@@ -160,7 +159,7 @@ fn other_spellings_are_refused_at_their_place_with_advice() {
 fn thousands_of_classes_compile_with_word_boundaries() {
     let letters: Vec<char> = ('\u{4E00}'..).step_by(2).take(3000).collect();
     let words: Vec<String> = letters.windows(2).map(String::from_iter).collect();
-    let syntax = Syntax { unicode: true, search: false };
+    let syntax = Syntax { unicode: true, ..Syntax::default() };
     let pattern = format!(r"(?:{})\b.?", words.join("|"));
     let found = Language::parse(&pattern, syntax, &Budget::default()).unwrap();
     assert_eq!(first(&found, words.len()), words);
@@ -170,8 +169,10 @@ fn thousands_of_classes_compile_with_word_boundaries() {
 
 #[test]
 fn wide_gaps_need_no_dfa() {
-    let (search, budget) =
-        (Syntax { search: true, unicode: false }, Limits { steps: 50_000_000, ..Limits::default() }.budget());
+    let (search, budget) = (
+        Syntax { search: true, ..Syntax::default() },
+        Limits { steps: 50_000_000, ..Limits::default() }.budget(),
+    );
     let [wide, narrow, exact] = ["ab.{0,200}cd", "ab.{0,100}cde", "a.{200}c"]
         .map(|pattern| Language::parse(pattern, search, &budget).unwrap());
     assert!(narrow.is_subset(&wide, &budget).unwrap());

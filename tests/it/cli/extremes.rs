@@ -11,9 +11,10 @@ const NUMBERS: [&str; 7] =
 /// Work and memory stay small, so that each refusal is quick. They get their turn in the last command.
 const SMALL_LIMITS: &str = "--max-steps 300K --max-memory 20Mi";
 const OTHER_LIMITS: [&str; 3] = ["--max-nesting", "--max-pattern", "--max-line"];
+const NESTS: &str = "nest = \"(\" *nest \")\"\n";
 
 /// A command, and its numeric flags. Output without end is cut off by the reader.
-const COMMANDS: [(&str, &[&str]); 18] = [
+const COMMANDS: [(&str, &[&str]); 20] = [
     ("generate shapes five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate rays five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate slide five.txt --algorithm pareto", &["-n", "--horizon", "--noise", "--first"]),
@@ -33,6 +34,8 @@ const COMMANDS: [(&str, &[&str]); 18] = [
     ),
     ("play --adversary membership --json", &["--rounds", "--horizon", "--noise"]),
     ("cost rays", &["-n", "--rounds", "--seed", "--first"]),
+    ("list nests.abnf", &["--depth"]),
+    ("pattern a+", &["--min-length", "--max-length"]),
     ("count a+", &["--min-length", "--max-length"]),
     ("enumerate [ab]+", &["-n", "--skip", "--min-length", "--max-length"]),
     ("sample [ab]+", &["-n", "--seed", "--min-length", "--max-length"]),
@@ -59,7 +62,7 @@ fn with_target(command: String) -> String {
 #[test]
 fn each_flag_at_its_least_and_greatest() {
     let folder = Folder::new();
-    folder.write("five.txt", "5\n");
+    folder.write("five.txt", "5\n").write("nests.abnf", NESTS);
     for (command, flags) in COMMANDS {
         for flag in flags {
             let greatest = if *flag == "--noise" { NUMBERS[3] } else { NUMBERS[6] };
@@ -73,7 +76,7 @@ fn each_flag_at_its_least_and_greatest() {
 #[test]
 fn flags_at_their_extremes_together() {
     let (folder, mut random) = (Folder::new(), Xoshiro256PlusPlus::seed_from_u64(2024));
-    folder.write("five.txt", "5\n");
+    folder.write("five.txt", "5\n").write("nests.abnf", NESTS);
     for (command, flags) in COMMANDS.repeat(3) {
         let mut line = command.to_owned();
         for flag in flags.iter().chain(&OTHER_LIMITS) {

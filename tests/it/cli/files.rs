@@ -89,7 +89,12 @@ fn common_mistakes_get_a_message_that_names_them() {
         (&["generate", "spaced.txt"], "a\n", 1, "spaced.txt:1: the spaces around the pattern"),
         (&["generate", "list.txt"], " \n\n", 2, "no examples"),
         (&["count", "/^a$/"], "", 0, "/…/flags"),
-        (&["list", "bad.txt"], "", 2, "bad.txt:3: unclosed group\n    (b\n    ^"),
+        (
+            &["list", "bad.txt"],
+            "",
+            2,
+            "bad.txt:3: unclosed group; write \\( for the character\n    (b\n    ^",
+        ),
         (&["list", "empty.txt"], "", 2, "no patterns"),
         (&["list", "formts"], "", 2, "formats"),
         (&["list", "."], "", 2, "cannot read"),

@@ -107,10 +107,10 @@ fn a_refusal_is_the_same_with_a_warm_cache_and_a_cold_one() {
 fn the_deepest_input_fits_a_small_stack() {
     let work = || {
         for (open, close, depth) in
-            [("(", ")", 250), ("(?:a|", ")+", 83), ("(?=", ")", 248), ("[", "]", 249), ("(", ")*", 124)]
+            [("(", ")", 250), ("(?:a|", ")+", 83), ("(?=", ")", 248), ("[a&&", "]", 249), ("(", ")*", 124)]
         {
             assert_eq!(
-                first(&language(&format!("{}a{}.?", open.repeat(depth - 1), close.repeat(depth - 1))), 1)
+                first(&language(&format!("{}[a]{}.?", open.repeat(depth - 1), close.repeat(depth - 1))), 1)
                     .len(),
                 1
             );
@@ -121,7 +121,8 @@ fn the_deepest_input_fits_a_small_stack() {
         assert!(
             toml(&format!("[define]\n{}r0 = 'a'\n[[language]]\npattern = '${{r240}}'", chain(240))).is_ok()
         );
-        assert!(toml(&format!("[define]\n{}r0 = 'a'", chain(20_000))).unwrap_err().is_limit());
+        let too_deep = format!("[define]\n{}r0 = 'a'\n[[language]]\npattern = '${{r20000}}'", chain(20_000));
+        assert!(toml(&too_deep).unwrap_err().is_limit());
         let tower = |height| (0..height).fold(language("a"), |inner: Language, _| &!&inner | &language("b"));
         assert_eq!(tower(124).least(&Budget::default()).unwrap(), Some("a"));
         assert!(tower(50_000).contains("a", &Budget::default()).unwrap_err().is_limit());

@@ -4,6 +4,7 @@ mod cases;
 mod columns;
 mod extremes;
 mod files;
+mod grammars;
 mod limits;
 mod manual;
 mod output;

@@ -110,7 +110,7 @@ fn every_command_shows_an_example_that_runs() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&name| name != "help")
         .collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), 17);
     for command in commands {
         let help = run(&[command, "--help"], "").stdout;
         let example = help.split_once("Example:").unwrap().1.split_whitespace().collect::<Vec<_>>().join(" ");
