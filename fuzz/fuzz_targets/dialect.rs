@@ -10,11 +10,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let unicode = dialect == Some(Dialect::Rust) || dialect.is_none();
         Language::parse(pattern, Syntax { search: false, unicode, dialect }, &limits.budget())
     };
-    let assert_spells = |spelling: &str, dialect, language: &Language| {
-        match parse(spelling, dialect).and_then(|read| read.equals(language, &limits.budget())) {
-            Ok(is_equal) => assert!(is_equal, "{text:?} as {spelling:?} in {dialect:?}"),
-            Err(error) => assert!(error.is_limit(), "{text:?} as {spelling:?}: {error}"),
-        }
+    let assert_spells = |spelling: &str, dialect, language: &Language| match parse(spelling, dialect)
+        .and_then(|read| read.equals(language, &limits.budget()))
+    {
+        Ok(is_equal) => assert!(is_equal, "{text:?} as {spelling:?} in {dialect:?}"),
+        Err(error) => assert!(error.is_limit(), "{text:?} as {spelling:?}: {error}"),
     };
     if let (Err(Error::Input(fault)), Ok(in_rust)) = (parse(text, None), parse(text, Some(Dialect::Rust)))
         && let Some(respelt) = fault.respelling()

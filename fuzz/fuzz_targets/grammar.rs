@@ -6,7 +6,8 @@ use limitgen::{Family, FamilyFile, FileFormat, Limits, Loading};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let limits = Limits { steps: 200_000, ..Limits::default() };
-    let loading = Loading { limits: limits.clone(), depth: Some(2), skip_invalid: true, ..Loading::default() };
+    let loading =
+        Loading { limits: limits.clone(), depth: Some(2), skip_invalid: true, ..Loading::default() };
     for format in [FileFormat::Abnf, FileFormat::Grok] {
         match Family::from_file(&FamilyFile::new("fuzzed", text, format), &loading) {
             Err(error) => assert!(error.to_string().contains("fuzzed"), "{error}"),

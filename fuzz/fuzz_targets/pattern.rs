@@ -8,10 +8,11 @@ use regex_automata::{Anchored, Input, MatchKind};
 
 libfuzzer_sys::fuzz_target!(|pattern: &str| {
     let limits = Limits { steps: 300_000, ..Limits::default() };
-    let language = match Language::parse(pattern, Syntax { unicode: true, ..Syntax::default() }, &limits.budget()) {
-        Ok(language) => language,
-        Err(error) => return assert!(!error.to_string().is_empty()),
-    };
+    let language =
+        match Language::parse(pattern, Syntax { unicode: true, ..Syntax::default() }, &limits.budget()) {
+            Ok(language) => language,
+            Err(error) => return assert!(!error.to_string().is_empty()),
+        };
     let mut builder = PikeVM::builder();
     builder.configure(PikeVM::config().match_kind(MatchKind::All));
     let Ok(vm) = builder.thompson(thompson::Config::new().nfa_size_limit(Some(1 << 18))).build(pattern)

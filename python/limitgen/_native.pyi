@@ -11,7 +11,9 @@ __all__ = ["Chooser", "Family", "Language", "Limits", "check", "generate", "infe
 _Pick: TypeAlias = Literal["similar", "shortest", "random"]
 _Dialect: TypeAlias = Literal["rust", "python", "javascript", "java", "pcre", "ruby"]
 _Language: TypeAlias = Language | str | Pattern[str]
-_Source: TypeAlias = str | PathLike[str] | Iterable[_Language] | Mapping[str, _Language] | Callable[[int], str]
+_Source: TypeAlias = (
+    str | PathLike[str] | Iterable[_Language] | Mapping[str, _Language] | Callable[[int], str]
+)
 
 class _Generates(Protocol):
     def generate(self, examples: list[str], /) -> str | None: ...
