@@ -6,7 +6,7 @@ use limitgen::{Dialect, Error, Language, Limits, Syntax};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let limits = Limits { steps: 100_000, ..Limits::default() };
-    let parse = |pattern: &str, dialect| {
+    let parse = |pattern: &str, dialect: Option<Dialect>| {
         let unicode = dialect == Some(Dialect::Rust) || dialect.is_none();
         Language::parse(pattern, Syntax { search: false, unicode, dialect }, &limits.budget())
     };

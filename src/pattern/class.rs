@@ -222,6 +222,14 @@ impl Parser<'_> {
         let dash_after_set = if is_subtracted { DashAfterSet::Refused } else { self.rules.dash_after_set };
         let last = match first {
             Member::Class(_) if dash_after_set == DashAfterSet::Dash => None,
+            // Ruby drops or keeps the dash before a nested class by rules that it does not state.
+            _ if self.rules.nests_classes
+                && self.rules.operators == "&"
+                && !self.is_quoting
+                && self.peek() == Some('[') =>
+            {
+                None
+            }
             _ => Some(self.member(class_start)?),
         };
         if let (&Member::Code(low), &Some(Member::Code(high))) = (&first, &last) {
@@ -263,7 +271,11 @@ impl Parser<'_> {
             Some(']') => false,
             Some('-') => !has_dash_operator,
             Some('&') => self.rules.operators != "&" || !self.rest().starts_with("&&"),
-            Some('[') => has_dash_operator || !self.rules.nests_classes,
+            Some('[') => {
+                !self.rules.nests_classes
+                    || self.rules.dash_after_set == DashAfterSet::Refused
+                    || has_dash_operator
+            }
             _ => true,
         };
         if !is_range {

@@ -40,6 +40,7 @@ fn what_an_engine_reads_oddly_is_refused() {
     for (pattern, dialect) in [
         ("(?i)[[^a]b]", Dialect::Ruby),
         ("(?i)[a-z&&A]", Dialect::Ruby),
+        ("[a-[b]]", Dialect::Ruby),
         ("[a&&&b]", Dialect::Java),
         (r"\p{Digit}", Dialect::JavaScript),
         ("a{,2}", Dialect::Pcre),

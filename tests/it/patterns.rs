@@ -151,7 +151,10 @@ fn other_spellings_are_refused_at_their_place_with_advice() {
     ] {
         let Err(Error::Input(fault)) = Language::new(pattern) else { panic!("{pattern} was accepted") };
         assert_eq!(&pattern[fault.span().unwrap()], place, "{fault}");
-        assert!(fault.message().contains(advice) && fault.to_string().ends_with('^'), "{fault}");
+        assert!(
+            fault.message().contains(advice) && fault.to_string().lines().nth(2).unwrap().ends_with('^'),
+            "{fault}"
+        );
     }
 }
 
