@@ -147,7 +147,7 @@ fn other_spellings_are_refused_at_their_place_with_advice() {
         ("[--/]", "-", "range"),
         (r"[\b]", r"\b", r"\x08"),
         ("a)|(b", ")", "unopened"),
-        (r"é\p{Nope}", r"\p{Nope}", "not found"),
+        (r"é\p{Nope}", r"\p{Nope}", "no property"),
     ] {
         let Err(Error::Input(fault)) = Language::new(pattern) else { panic!("{pattern} was accepted") };
         assert_eq!(&pattern[fault.span().unwrap()], place, "{fault}");
