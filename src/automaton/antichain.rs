@@ -16,10 +16,15 @@ pub(super) struct Antichain {
 
 impl Antichain {
     /// Records a visit. Returns false if every string from here is also one from an earlier visit.
+    #[inline]
     pub fn admit(&mut self, product: &Product, state: State, budget: &Budget) -> Result<bool> {
         if product.outside.iter().all(|part| part.automaton.is_deterministic()) {
             return Ok(true);
         }
+        self.admit_if_minimal(product, state, budget)
+    }
+
+    fn admit_if_minimal(&mut self, product: &Product, state: State, budget: &Budget) -> Result<bool> {
         let split = |state: State| product.tuples[state].split_at(product.inside.len());
         let front = self.fronts.get_or_insert_default().number(split(state).0) as usize;
         if front == self.minimal.len() {

@@ -12,18 +12,20 @@ use crate::limits::Budget;
 /// Otherwise a large character out of one would be tried before a small character out of the next.
 pub(super) fn least(mut product: Product, budget: &Budget) -> Result<Option<String>> {
     let mut antichain = Antichain::default();
-    let mut seen = bit_set::BitSet::new();
-    seen.insert(START as usize);
+    let mut seen = Vec::with_capacity(256);
+    seen.push(true);
     // For each group, the group before it and the character that leads from there.
-    let mut groups = vec![(0, 0)];
-    let mut queue: VecDeque<(u32, State)> = VecDeque::from([(0, START)]);
-    let mut moves = Vec::new();
+    let mut groups = Vec::with_capacity(128);
+    groups.push((0, 0));
+    let mut queue: VecDeque<(u32, State)> = VecDeque::with_capacity(32);
+    queue.push_back((0, START));
+    let mut moves = Vec::with_capacity(16);
     if product.accepts_at(START) {
         return Ok(Some(String::new()));
     }
     while let Some((group, state)) = queue.pop_front() {
         product.successors(state, |label, target| {
-            if !seen.contains(target as usize) {
+            if seen.get(target as usize) != Some(&true) {
                 moves.push((label.least(), target));
             }
         })?;
@@ -32,8 +34,13 @@ pub(super) fn least(mut product: Product, budget: &Budget) -> Result<Option<Stri
         }
         moves.sort_unstable();
         budget.spend(2 * moves.len())?;
+        if seen.len() < product.tuples.len() {
+            seen.resize(256.max(2 * product.tuples.len()), false);
+        }
         for (c, target) in moves.drain(..) {
-            if !seen.insert(target as usize) || !antichain.admit(&product, target, budget)? {
+            if std::mem::replace(&mut seen[target as usize], true)
+                || !antichain.admit(&product, target, budget)?
+            {
                 continue;
             }
             if groups.len() == 1 || groups.last() != Some(&(group, c)) {
@@ -44,7 +51,7 @@ pub(super) fn least(mut product: Product, budget: &Budget) -> Result<Option<Stri
             }
             queue.push_back((groups.len() as u32 - 1, target));
         }
-        product.search_bytes = 8 * (groups.len() + queue.len() + moves.capacity());
+        product.search_bytes = seen.len() + 8 * (groups.len() + queue.len() + moves.capacity());
     }
     Ok(None)
 }

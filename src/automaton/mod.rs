@@ -50,6 +50,17 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// The lengths that both span.
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        Self { shortest: self.shortest.max(other.shortest), longest: self.longest.min(other.longest) }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.shortest > self.longest
+    }
+
     /// Whether `length` lies between the two. The state may still have no string of that length.
     #[inline]
     pub fn spans(self, length: u32) -> bool {

@@ -9,6 +9,9 @@ use super::{Automaton, CharSet, Draft, Edge, Lists, Reach, START, State, Subsets
 use crate::error::Result;
 use crate::limits::Budget;
 
+/// Ambiguous automata can give one state exponentially many edges, so those are charged on the way.
+const STEPS_BETWEEN_CHARGES: usize = 1 << 14;
+
 /// An automaton that must reject, and so has to be determinised along the way.
 pub(super) struct Excluded<'a> {
     pub automaton: &'a Automaton,
@@ -66,6 +69,9 @@ impl<'a> Product<'a> {
     /// come first. Tuples whose members can agree on no length are left out.
     #[inline]
     pub fn successors(&mut self, state: State, mut emit: impl FnMut(CharSet, State)) -> Result<()> {
+        if let (&[first, second], true) = (self.inside, self.outside.is_empty()) {
+            return self.successors_of_pair([first, second], state, emit);
+        }
         let Self { inside, outside, tuples, tuple, levels, budget, .. } = self;
         let from = &tuples[state];
         let mut bytes = self.search_bytes + tuples.bytes();
@@ -97,8 +103,7 @@ impl<'a> Product<'a> {
             level.next_edge += passed + 1;
             let (edge, label) = (rest[passed], &labels[rest[passed].label as usize]);
             steps += 1 + 2 * (label.weight() + level.label.weight());
-            // Ambiguous automata can give one state exponentially many edges, so charge on the way.
-            if steps > 1 << 14 {
+            if steps > STEPS_BETWEEN_CHARGES {
                 budget.spend(std::mem::take(&mut steps))?;
                 budget.check_memory(self.search_bytes + 3 * tuples.bytes())?;
             }
@@ -108,12 +113,8 @@ impl<'a> Product<'a> {
             }
             let mut reach = level.reach;
             if let Some(automaton) = inside.get(depth) {
-                let own = automaton.reach(edge.target);
-                reach = Reach {
-                    shortest: reach.shortest.max(own.shortest),
-                    longest: reach.longest.min(own.longest),
-                };
-                if reach.shortest > reach.longest {
+                reach = reach.and(automaton.reach(edge.target));
+                if reach.is_empty() {
                     continue;
                 }
             }
@@ -127,6 +128,37 @@ impl<'a> Product<'a> {
             }
         }
         budget.explore(steps / 2 + choices.len(), bytes)
+    }
+
+    /// Most products have two automata, and two plain loops are twice as quick as backtracking.
+    #[inline(always)]
+    fn successors_of_pair(
+        &mut self,
+        [first, second]: [&Automaton; 2],
+        state: State,
+        mut emit: impl FnMut(CharSet, State),
+    ) -> Result<()> {
+        let from = &self.tuples[state];
+        let (outer, inner) = (first.transitions(from[0]), second.transitions(from[1]));
+        let (choices, mut steps) = (second.edges(from[1]).len(), 8);
+        for (label, target) in outer {
+            steps += 1 + choices;
+            for (other_label, other_target) in inner.clone() {
+                if !label.may_meet(other_label) {
+                    continue;
+                }
+                steps += 8 + 2 * (label.weight() + other_label.weight());
+                let shared = label.and(other_label);
+                if !shared.is_empty() && !first.reach(target).and(second.reach(other_target)).is_empty() {
+                    emit(shared, self.tuples.number(&[target, other_target]));
+                }
+            }
+            if steps > STEPS_BETWEEN_CHARGES {
+                self.budget.spend(std::mem::take(&mut steps))?;
+                self.budget.check_memory(self.search_bytes + 3 * self.tuples.bytes())?;
+            }
+        }
+        self.budget.explore(steps / 2 + 2, self.search_bytes + self.tuples.bytes())
     }
 
     /// Every reachable tuple.
