@@ -15,22 +15,21 @@ pub fn syntax(search: bool, unicode: bool, dialect: Option<&str>) -> PyResult<Sy
     Ok(Syntax { search, unicode, dialect: dialect.map(str::parse).transpose().map_err(raise)? })
 }
 
-fn is_compiled(argument: &Bound<PyAny>) -> PyResult<bool> {
-    argument.is_instance(&argument.py().import("re")?.getattr("Pattern")?)
-}
-
 /// The text of a pattern and how to read it. A compiled one is in Python's dialect, with its flags in front.
 pub fn text_and_syntax(argument: &Bound<PyAny>, syntax: Syntax) -> PyResult<(String, Syntax)> {
     if argument.is_instance_of::<PyString>() {
         return Ok((argument.extract()?, syntax));
     }
-    if !is_compiled(argument)? || !argument.getattr("pattern")?.is_instance_of::<PyString>() {
+    let re = argument.py().import("re")?;
+    if !argument.is_instance(&re.getattr("Pattern")?)?
+        || !argument.getattr("pattern")?.is_instance_of::<PyString>()
+    {
         return Err(PyTypeError::new_err("expected a pattern: a str, or a str that re.compile has compiled"));
     }
     if syntax.dialect.is_some_and(|dialect| dialect != Dialect::Python) {
         return Err(InputError::new_err("a compiled pattern is in Python's dialect, and in no other"));
     }
-    let (re, flags) = (argument.py().import("re")?, argument.getattr("flags")?.extract::<u32>()?);
+    let flags: u32 = argument.getattr("flags")?.extract()?;
     let mut letters = String::new();
     for (name, letter) in FLAGS {
         if flags & re.getattr(name)?.extract::<u32>()? != 0 {

@@ -1,6 +1,6 @@
 //! A few facts about each automaton that settle most intersections without a product.
 
-use super::{Automaton, CharSet, START, UNBOUNDED};
+use super::{Automaton, CharSet, Reach, START, UNBOUNDED};
 
 /// Each field is a mask of ASCII characters. Bit 0 stands for NUL and for all that is not ASCII.
 #[derive(Debug)]
@@ -101,7 +101,7 @@ pub(super) enum Prefiltered {
 pub(super) fn prefilter(automata: &[&Automaton]) -> Prefiltered {
     let all = u128::MAX;
     let mut common = Prefilter { opening: [all; 3], last: all, used: all, needed: 0, repeated: all };
-    let (mut shortest, mut longest) = (0, UNBOUNDED);
+    let mut reach = Reach { shortest: 0, longest: UNBOUNDED };
     for automaton in automata {
         let own = automaton.prefilter();
         common.opening.iter_mut().zip(own.opening).for_each(|(mask, own)| *mask &= own);
@@ -109,13 +109,12 @@ pub(super) fn prefilter(automata: &[&Automaton]) -> Prefiltered {
         common.used &= own.used;
         common.needed |= own.needed;
         common.repeated &= own.repeated;
-        shortest = shortest.max(automaton.reach(START).shortest);
-        longest = longest.min(automaton.reach(START).longest);
+        reach = reach.and(automaton.reach(START));
     }
-    let blocked = common.opening.iter().take(shortest as usize).any(|&mask| mask == 0);
-    if shortest > longest
+    let blocked = common.opening.iter().take(reach.shortest as usize).any(|&mask| mask == 0);
+    if reach.is_empty()
         || blocked
-        || (shortest > 0 && common.last == 0)
+        || (reach.shortest > 0 && common.last == 0)
         || common.needed & !common.used != 0
     {
         Prefiltered::Empty

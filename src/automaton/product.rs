@@ -130,7 +130,7 @@ impl<'a> Product<'a> {
         budget.explore(steps / 2 + choices.len(), bytes)
     }
 
-    /// Most products have two automata, and two plain loops are twice as quick as backtracking.
+    /// Most products have two automata, for which two plain loops need no backtracking.
     #[inline(always)]
     fn successors_of_pair(
         &mut self,

@@ -215,21 +215,13 @@ impl Parser<'_> {
         let first = self.member(class_start)?;
         self.skip_blanks_in_class();
         let dash = self.at;
-        if !self.eat_dash_of_range() {
+        if !self.eat_dash_of_range()? {
             return self.add(members, first);
         }
         let (after_dash, is_subtracted) = (self.at, members.count == 0 && self.text[..start].ends_with("--"));
         let dash_after_set = if is_subtracted { DashAfterSet::Refused } else { self.rules.dash_after_set };
         let last = match first {
             Member::Class(_) if dash_after_set == DashAfterSet::Dash => None,
-            // Ruby drops or keeps the dash before a nested class by rules that it does not state.
-            _ if self.rules.nests_classes
-                && self.rules.operators == "&"
-                && !self.is_quoting
-                && self.peek() == Some('[') =>
-            {
-                None
-            }
             _ => Some(self.member(class_start)?),
         };
         if let (&Member::Code(low), &Some(Member::Code(high))) = (&first, &last) {
@@ -243,11 +235,7 @@ impl Parser<'_> {
             return self.add(members, Member::Class(range));
         }
         if dash_after_set == DashAfterSet::Refused {
-            let message = format!(
-                r"in {} a range cannot start or end at a class; write \- for a dash",
-                self.rules.name
-            );
-            return Err(self.error(dash..dash + 1, message));
+            return Err(self.range_of_class(dash));
         }
         self.add(members, first)?;
         // Where `--` is no operator, the dash may itself start a range, as in `[\d--/]`.
@@ -259,10 +247,10 @@ impl Parser<'_> {
         last.map_or(Ok(()), |last| self.add(members, last))
     }
 
-    fn eat_dash_of_range(&mut self) -> bool {
+    fn eat_dash_of_range(&mut self) -> Result<bool> {
         let start = self.at;
         if self.is_quoting || !self.eat("-") {
-            return false;
+            return Ok(false);
         }
         self.skip_blanks_in_class();
         let has_dash_operator = self.rules.operators.contains('-');
@@ -271,17 +259,24 @@ impl Parser<'_> {
             Some(']') => false,
             Some('-') => !has_dash_operator,
             Some('&') => self.rules.operators != "&" || !self.rest().starts_with("&&"),
-            Some('[') => {
-                !self.rules.nests_classes
-                    || self.rules.dash_after_set == DashAfterSet::Refused
-                    || has_dash_operator
+            Some('[') if has_dash_operator || !self.rules.nests_classes => true,
+            // Ruby drops or keeps the dash before a nested class by rules that it does not state.
+            Some('[') if self.rules.dash_after_set == DashAfterSet::Refused => {
+                return Err(self.range_of_class(start));
             }
+            Some('[') => false,
             _ => true,
         };
         if !is_range {
             self.at = start;
         }
-        is_range
+        Ok(is_range)
+    }
+
+    fn range_of_class(&self, dash: usize) -> Error {
+        let message =
+            format!(r"in {} a range cannot start or end at a class; write \- for a dash", self.rules.name);
+        self.error(dash..dash + 1, message)
     }
 
     fn member(&mut self, class_start: usize) -> Result<Member> {
