@@ -14,8 +14,8 @@ use crate::limits::{Budget, Weigh};
 
 #[derive(Clone, Default)]
 pub struct Conjunction<'a> {
-    pub inside: SmallVec<[&'a Automaton; 4]>,
-    pub outside: SmallVec<[&'a Automaton; 2]>,
+    pub inside: SmallVec<&'a Automaton, 4>,
+    pub outside: SmallVec<&'a Automaton, 2>,
 }
 
 impl<'a> Conjunction<'a> {

@@ -314,7 +314,7 @@ impl Automaton {
 
     /// Follows every path at once.
     pub fn run(&self, string: &str, budget: &Budget) -> Result<Run> {
-        let mut buffers: [SmallVec<[State; 16]>; 2] = Default::default();
+        let mut buffers: [SmallVec<State, 16>; 2] = Default::default();
         let [mut current, mut next] = buffers.each_mut();
         current.push(START);
         for (position, c) in string.chars().enumerate() {

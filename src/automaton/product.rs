@@ -79,7 +79,7 @@ impl<'a> Product<'a> {
             part.subsets.expand_pruned(part.automaton, part.simulation.as_deref(), subset, budget)?;
             bytes += part.subsets.bytes();
         }
-        let mut choices = SmallVec::<[(&[Edge], &[CharSet]); 8]>::new();
+        let mut choices = SmallVec::<(&[Edge], &[CharSet]), 8>::new();
         for (automaton, &state) in inside.iter().zip(from) {
             choices.push((automaton.edges(state), automaton.labels()));
         }

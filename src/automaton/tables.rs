@@ -64,7 +64,7 @@ pub struct Lists {
     /// A cell for every possible tuple within `bounds`, holding its number plus one, or 0. This replaces
     /// the hash table once enough of the possible tuples occur.
     grid: Vec<u32>,
-    bounds: SmallVec<[u32; 4]>,
+    bounds: SmallVec<u32, 4>,
     cells: usize,
 }
 
@@ -89,7 +89,7 @@ impl Lists {
 
     /// For tuples whose items are below these bounds.
     pub fn of_tuples(bounds: impl IntoIterator<Item = u32>) -> Self {
-        let bounds: SmallVec<_> = bounds.into_iter().collect();
+        let bounds: SmallVec<_, 4> = bounds.into_iter().collect();
         let cells = bounds.iter().fold(1, |cells: usize, &bound| cells.saturating_mul(bound as usize));
         Self { bounds, cells, ..Self::default() }
     }

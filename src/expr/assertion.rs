@@ -6,7 +6,7 @@
 //! accept at the end of the string. Negation is complement, and nesting is recursion.
 
 use regex_automata::util::look::{Look, LookMatcher};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, START, State};
 use crate::error::Result;
@@ -30,7 +30,7 @@ pub fn of_look(look: Look, word: &CharSet, budget: &Budget) -> Result<Automaton>
         [(word.clone(), b'a'), (CharSet::single('\n'), b'\n'), (CharSet::single('\r'), b'\r'), (other, b' ')];
     let matcher = LookMatcher::new();
     let holds = |before: Option<u8>, after: Option<u8>| {
-        let sides: SmallVec<[u8; 2]> = before.into_iter().chain(after).collect();
+        let sides: SmallVec<u8, 2> = before.into_iter().chain(after).collect();
         matcher.matches(look, &sides, usize::from(before.is_some()))
     };
     let draft = Draft::unfold(Place::Before(None), budget, |place, edges| {
@@ -74,7 +74,7 @@ struct Configuration {
     state: State,
     /// Pairs of an assertion's number and a state of its DFA. First comes one for each assertion: its
     /// run on the string so far, without a marker. The obligations follow, sorted.
-    runs: SmallVec<[(u32, State); 6]>,
+    runs: SmallVec<(u32, State), 6>,
 }
 
 /// The NFA without assertions that has the same language.
@@ -87,7 +87,7 @@ pub fn resolve(nfa: &Draft, assertions: &[Automaton], budget: &Budget) -> Result
         bytes += 8 * from.runs.len();
         budget.check_memory(3 * bytes)?;
         let mut accepting = false;
-        let mut reached: SmallVec<[Configuration; 4]> = smallvec![from.clone()];
+        let mut reached: SmallVec<Configuration, 4> = SmallVec::from([from.clone()]);
         let mut done = 0;
         while let Some(here) = reached.get(done).cloned() {
             done += 1;
@@ -139,7 +139,7 @@ impl Resolver<'_> {
             edges.push((label.clone(), to));
             return Ok(());
         }
-        let mut pending: SmallVec<[_; 4]> = smallvec![(label.clone(), to, 0)];
+        let mut pending: SmallVec<_, 4> = SmallVec::from([(label.clone(), to, 0)]);
         while let Some((label, mut to, run)) = pending.pop() {
             self.budget.spend(6 + to.runs.len() / 4 + 4 * label.weight())?;
             let Some(&(number, state)) = to.runs.get(run) else {
@@ -172,7 +172,7 @@ impl Resolver<'_> {
             let assertion = &self.assertions[number as usize];
             assertion.accepts_at(state) && assertion.transitions(state).next() == Some((&CharSet::ANY, state))
         };
-        let mut open: SmallVec<[_; 6]> =
+        let mut open: SmallVec<_, 6> =
             configuration.runs.drain(self.assertions.len()..).filter(|run| !is_met(run)).collect();
         open.sort_unstable();
         open.dedup();

@@ -256,7 +256,7 @@ impl<'a> Coder<'a> {
 
     #[inline(never)]
     fn literal(&mut self, classes: impl IntoIterator<Item = CharSet>) -> Result<Hir> {
-        let mut bytes = smallvec::SmallVec::<[u8; 24]>::new();
+        let mut bytes = smallvec::SmallVec::<u8, 24>::new();
         for class in classes {
             if class.is_empty() {
                 return Ok(Hir::fail());

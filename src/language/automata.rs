@@ -32,7 +32,7 @@ impl Factor<'_> {
     }
 }
 
-pub(super) type Factors<'a> = SmallVec<[Factor<'a>; 4]>;
+pub(super) type Factors<'a> = SmallVec<Factor<'a>, 4>;
 
 impl Language {
     /// The same language, held as its minimal DFA. That speeds up later questions.
@@ -189,7 +189,7 @@ fn with_automata<'a, T>(
     budget: &Budget,
     work: impl FnOnce(&[Held]) -> Result<T>,
 ) -> Result<T> {
-    let mut automata = SmallVec::<[Held; 4]>::new();
+    let mut automata = SmallVec::<Held, 4>::new();
     let mut alive = budget.reservation();
     for language in languages {
         let automaton = language.automaton(budget)?;

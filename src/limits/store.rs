@@ -16,9 +16,8 @@ use crate::error::Result;
 
 /// What a cache's own tables take for each entry.
 const ENTRY_BYTES: u64 = 128;
-/// A cache starts with these. Its real capacity comes from the budget of whoever inserts.
+/// A cache starts with this. Its real capacity comes from the budget of whoever inserts.
 const FIRST_CAPACITY: u64 = 1 << 28;
-const EXPECTED_ENTRIES: usize = 4096;
 
 /// A value that knows how much memory it keeps alive.
 pub(crate) trait Weigh {
@@ -57,11 +56,7 @@ pub(crate) struct Store<K, V> {
 
 impl<K: Clone + Eq + Hash + Weigh, V: Weigh> Store<K, V> {
     pub fn new(share: MemoryShare) -> Self {
-        Self {
-            cache: unsync::Cache::with_weighter(EXPECTED_ENTRIES, FIRST_CAPACITY, ByBytes),
-            share,
-            in_use: None,
-        }
+        Self { cache: unsync::Cache::with_weighter(FIRST_CAPACITY, ByBytes), share, in_use: None }
     }
 
     /// The value for `key`, to be changed. It is made anew if it is not there, or has been evicted.
@@ -127,8 +122,8 @@ type SharedStore = sync::Cache<Key, SharedValue, ByBytes, DefaultHashBuilder, Dr
 static SHARED: LazyLock<SharedStore> = LazyLock::new(|| {
     // With one shard, a single large automaton can use the whole capacity.
     let mut options = OptionsBuilder::new();
-    options.shards(1).estimated_items_capacity(EXPECTED_ENTRIES).weight_capacity(FIRST_CAPACITY);
-    let options = options.build().expect("both capacities are given");
+    options.shards(1).weight_capacity(FIRST_CAPACITY);
+    let options = options.build().expect("the capacity is given");
     sync::Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DropOutsideLock)
 });
 

@@ -1,6 +1,6 @@
 //! The table of what differs between engines. Each entry lists how it departs from an earlier one.
 //!
-//! The entries follow the documentation and the behaviour of regex 1, Python 3.11, Node 20, OpenJDK 17,
+//! The entries follow the documentation and the behaviour of regex 1, Python 3.11, Node 26, OpenJDK 17,
 //! PCRE2 10.42 and Ruby 3.1.
 
 use regex_automata::util::look::Look;

@@ -18,7 +18,7 @@ pub(super) enum Kind {
 }
 
 /// The kinds of a run's pieces.
-pub(super) type Signature = SmallVec<[Kind; 8]>;
+pub(super) type Signature = SmallVec<Kind, 8>;
 
 impl Kind {
     #[inline]
@@ -110,13 +110,13 @@ pub(super) fn marks(string: &str) -> String {
 pub(super) struct Cut<'a> {
     pub string: &'a str,
     /// Where each piece starts, and the last one ends.
-    bounds: SmallVec<[usize; 40]>,
+    bounds: SmallVec<usize, 40>,
 }
 
 impl<'a> Cut<'a> {
     /// With no pieces yet.
     pub fn new(string: &'a str) -> Self {
-        Self { string, bounds: smallvec::smallvec![0] }
+        Self { string, bounds: [0].into() }
     }
 
     /// From the parts of `string`, in order.

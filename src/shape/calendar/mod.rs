@@ -118,7 +118,7 @@ impl Part {
 /// The parts of one date or time, in the order in which they stand.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Calendar {
-    pub parts: SmallVec<[Part; 4]>,
+    pub parts: SmallVec<Part, 4>,
 }
 
 fn full_year(short_year: u32) -> u32 {
@@ -154,7 +154,7 @@ impl Day {
 
 impl Calendar {
     fn new(parts: impl IntoIterator<Item = Part>) -> Self {
-        let mut parts: SmallVec<[Part; 4]> = parts.into_iter().collect();
+        let mut parts: SmallVec<Part, 4> = parts.into_iter().collect();
         parts.sort_by_key(|part| part.piece);
         Self { parts }
     }
