@@ -84,21 +84,13 @@ pub fn audit(family: &Family, limits: &Limits, progress: &(dyn Fn() + Sync)) -> 
 /// A string of the rule that no earlier rule matches shows that it is alive, and then there is no
 /// finding. If an earlier rule matches the string, that rule is subtracted and the search goes on.
 fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Option<Finding>> {
-    // Each of these takes part in many searches, which should not all pay for writing its repeats out.
-    let mut alive = budget.reservation();
-    let mut pin = |language: &Language| {
-        let pinned = language.with_repeats_written_out(budget)?;
-        alive.add(pinned.bytes().saturating_sub(language.bytes())).map(|()| pinned)
-    };
-    let rule = pin(rule)?;
     // The latest comes first: it matched what all the others left, so it is the likeliest to suffice.
-    let without = |by: &[(usize, Language)]| {
-        &rule - &Language::any(by.iter().rev().map(|(_, earlier)| earlier.clone()))
-    };
+    let without =
+        |by: &[(usize, Language)]| rule - &Language::any(by.iter().rev().map(|(_, earlier)| earlier.clone()));
     let (mut by, mut rest) = (Vec::new(), rule.clone());
     while let Some(witness) = rest.witness(budget)? {
         let Some(member) = first_match(earlier, witness, budget)? else { return Ok(None) };
-        by.push((member.index, pin(&member.language)?));
+        by.push((member.index, member.language.clone()));
         rest = without(&by);
     }
     // Drop the rules that the others make needless.

@@ -1,7 +1,7 @@
 //! Judges the outputs of another generator, such as a language model, against a target.
 
 use super::breadth::{Breadth, breadth};
-use crate::automaton::Run;
+use crate::automaton::{Operand, Run};
 use crate::error::{LimitReached, Result, merge_shortfalls};
 use crate::language::{Language, Matcher, Sampling, StringSet};
 use crate::limits::{Limits, allowance};
@@ -118,8 +118,9 @@ impl Scorer {
             return Ok(());
         }
         let budget = self.limits.budget();
-        let run = budget
-            .within(allowance::SCORE_ONE_POSITION, || self.target.automaton(&budget)?.run(sound, &budget))?;
+        let run = budget.within(allowance::SCORE_ONE_POSITION, || {
+            Operand::built(self.target.automaton(&budget)?.as_ref()).run(sound, &budget)
+        })?;
         merge_shortfalls(&mut self.score.limits_reached, budget.take_shortfalls());
         let position =
             run.map(|run| if let Run::StuckAt(read) = run { read + 1 } else { sound.chars().count() + 1 });

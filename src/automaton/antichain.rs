@@ -18,7 +18,7 @@ impl Antichain {
     /// Records a visit. Returns false if every string from here is also one from an earlier visit.
     #[inline]
     pub fn admit(&mut self, product: &Product, state: State, budget: &Budget) -> Result<bool> {
-        if product.outside.iter().all(|part| part.automaton.is_deterministic()) {
+        if product.outside.iter().all(|part| part.operand.is_deterministic()) {
             return Ok(true);
         }
         self.admit_if_minimal(product, state, budget)
@@ -53,10 +53,11 @@ impl Excluded<'_> {
     /// A quick proof that `high` accepts every string that `low` does.
     fn accepts_less(&self, low: State, high: State) -> bool {
         let higher = self.subsets.members(high);
+        let may_cover = self.operand.may_cover(higher.len());
         low == high
-            || self.subsets.members(low).iter().all(|&p| match &self.simulation {
-                Some(simulation) => higher.iter().any(|&q| simulation.holds(p, q)),
-                None => higher.binary_search(&p).is_ok(),
+            || self.subsets.members(low).iter().all(|&narrow| {
+                higher.binary_search(&narrow).is_ok()
+                    || (may_cover && higher.iter().any(|&wide| self.operand.covers(wide, narrow)))
             })
     }
 }

@@ -320,7 +320,8 @@ impl Hash for CharSet {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u128(self.ascii ^ u128::from(self.flags));
         if let Some(toggles) = &self.toggles {
-            toggles.hash(hasher);
+            // A few of hundreds of ranges tell real classes apart.
+            toggles.iter().step_by(1 + toggles.len() / 16).for_each(|&toggle| hasher.write_u32(toggle));
         }
     }
 }

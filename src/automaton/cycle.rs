@@ -37,6 +37,27 @@ pub enum Extent {
 }
 
 impl Extent {
+    /// For a question that wants no evidence.
+    #[inline]
+    pub(crate) fn blank(finiteness: Finiteness) -> Self {
+        match finiteness {
+            Finiteness::Empty => Self::Empty,
+            Finiteness::Finite => Self::Finite(String::new()),
+            Finiteness::Infinite => {
+                Self::Infinite(Pump { u: String::new(), v: String::new(), w: String::new() })
+            }
+        }
+    }
+
+    /// One of the strings.
+    pub(crate) fn into_string(self) -> Option<String> {
+        match self {
+            Self::Empty => None,
+            Self::Finite(string) => Some(string),
+            Self::Infinite(pump) => Some(pump.string(0)),
+        }
+    }
+
     /// The verdict without its evidence.
     pub fn finiteness(&self) -> Finiteness {
         match self {

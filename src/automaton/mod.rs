@@ -6,76 +6,45 @@ mod conjunction;
 mod cycle;
 mod draft;
 mod least;
+mod machine;
+mod meets;
 mod minimize;
+mod operand;
 mod prefilter;
 mod product;
+mod reach;
 mod simulation;
 mod subsets;
 mod tables;
+mod unfolding;
+mod watcher;
 
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, OnceLock};
 
-use smallvec::SmallVec;
-
 pub use charset::{CharSet, character, ordinal, push_ordinal, split_regions};
-pub use conjunction::Conjunction;
+pub use conjunction::{Conjunction, Question};
 pub use cycle::{Extent, Finiteness, Pump};
 pub use draft::Draft;
+pub use machine::{Action, Assertion, Compiled, Counter, Machine};
+pub use operand::{Operand, Run};
+pub use prefilter::Prefilter;
+pub use reach::{Reach, UNBOUNDED};
 pub use subsets::Subsets;
 pub use tables::{Labels, Lists};
 
 use crate::error::Result;
 use crate::limits::{Budget, Stored, Weigh};
-use prefilter::Prefilter;
 use simulation::Simulation;
 
 pub type State = u32;
 
 pub const START: State = 0;
-/// The distance to acceptance where there is no path, and the longest where there is a cycle.
-pub const UNBOUNDED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
     pub label: u32,
     pub target: State,
-}
-
-/// The least and the greatest length of the strings that a state accepts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reach {
-    pub shortest: u32,
-    pub longest: u32,
-}
-
-impl Reach {
-    /// The lengths that both span.
-    #[inline]
-    pub fn and(self, other: Self) -> Self {
-        Self { shortest: self.shortest.max(other.shortest), longest: self.longest.min(other.longest) }
-    }
-
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.shortest > self.longest
-    }
-
-    /// Whether `length` lies between the two. The state may still have no string of that length.
-    #[inline]
-    pub fn spans(self, length: u32) -> bool {
-        (self.shortest..=self.longest).contains(&length)
-    }
-}
-
-/// How reading a string ended.
-#[derive(PartialEq)]
-pub enum Run {
-    Accepted,
-    /// The string is only the beginning of accepted ones.
-    EndedEarly,
-    /// No path can take the character at this position, from 0.
-    StuckAt(usize),
 }
 
 /// An ε-free automaton, deterministic or not, made by a [`Draft`].
@@ -108,21 +77,6 @@ impl Automaton {
     pub fn universal() -> &'static Self {
         static UNIVERSAL: LazyLock<Automaton> = LazyLock::new(|| Automaton::star(CharSet::ANY));
         &UNIVERSAL
-    }
-
-    /// The strings whose length is at least `min` and at most `max`.
-    pub fn lengths(min: usize, max: Option<usize>, budget: &Budget) -> Result<Self> {
-        let last = max.unwrap_or(min);
-        budget.check_memory(last.saturating_mul(Draft::BYTES_PER_STATE + Draft::BYTES_PER_EDGE))?;
-        budget.spend(last.saturating_mul(8))?;
-        let mut draft = Draft::default();
-        for length in 0..=last {
-            if length < last || max.is_none() {
-                draft.add_edge(CharSet::ANY, (length + 1).min(last) as State);
-            }
-            draft.end_state(length >= min);
-        }
-        Ok(draft.finish())
     }
 
     /// Exactly these strings, as a trie.
@@ -279,6 +233,14 @@ impl Automaton {
         self.reach(START).longest != UNBOUNDED
     }
 
+    pub fn finiteness(&self) -> Finiteness {
+        match (self.is_empty(), self.is_finite()) {
+            (true, _) => Finiteness::Empty,
+            (false, true) => Finiteness::Finite,
+            (false, false) => Finiteness::Infinite,
+        }
+    }
+
     pub fn is_deterministic(&self) -> bool {
         self.deterministic
     }
@@ -306,37 +268,10 @@ impl Automaton {
             return Ok(false);
         }
         if !self.deterministic {
-            return Ok(self.run(string, budget)? == Run::Accepted);
+            return Ok(Operand::built(self).run(string, budget)? == Run::Accepted);
         }
         budget.spend(1 + string.len() / 2)?;
         Ok(self.walk(string).is_some_and(|state| self.accepts_at(state)))
-    }
-
-    /// Follows every path at once.
-    pub fn run(&self, string: &str, budget: &Budget) -> Result<Run> {
-        let mut buffers: [SmallVec<State, 16>; 2] = Default::default();
-        let [mut current, mut next] = buffers.each_mut();
-        current.push(START);
-        for (position, c) in string.chars().enumerate() {
-            next.clear();
-            let mut edges = 0;
-            for &state in current.iter() {
-                edges += self.edges(state).len();
-                let taken = self.transitions(state).filter(|(label, _)| label.contains(c));
-                taken.for_each(|(_, target)| next.push(target));
-            }
-            budget.spend(1 + edges / 4 + next.len())?;
-            if next.is_empty() {
-                return Ok(Run::StuckAt(position));
-            }
-            if current.len() > 1 {
-                next.sort_unstable();
-                next.dedup();
-            }
-            std::mem::swap(&mut current, &mut next);
-        }
-        let accepted = current.iter().any(|&state| self.accepts_at(state));
-        Ok(if accepted { Run::Accepted } else { Run::EndedEarly })
     }
 
     fn shape(&self) -> impl Eq + Hash {

@@ -1,11 +1,9 @@
 //! The lazy product: tuples of states, one from each automaton, made only when a search gets there.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
-use super::simulation::Simulation;
-use super::{Automaton, CharSet, Draft, Edge, Lists, Reach, START, State, Subsets, UNBOUNDED};
+use super::meets::Meets;
+use super::{Automaton, CharSet, Draft, Edge, Lists, Operand, Reach, START, State, Subsets, UNBOUNDED};
 use crate::error::Result;
 use crate::limits::Budget;
 
@@ -14,14 +12,13 @@ const STEPS_BETWEEN_CHARGES: usize = 1 << 14;
 
 /// An automaton that must reject, and so has to be determinised along the way.
 pub(super) struct Excluded<'a> {
-    pub automaton: &'a Automaton,
-    pub simulation: Option<Arc<Simulation>>,
+    pub operand: Operand<'a>,
     pub subsets: Subsets,
 }
 
 /// A tuple holds a state of each of `inside`, then a subset of each of `outside`.
 pub(super) struct Product<'a> {
-    pub inside: &'a [&'a Automaton],
+    pub inside: SmallVec<Operand<'a>, 4>,
     pub outside: Vec<Excluded<'a>>,
     pub tuples: Lists,
     /// Bytes that the search over this product holds, beyond its tuples.
@@ -29,6 +26,7 @@ pub(super) struct Product<'a> {
     budget: &'a Budget,
     tuple: Vec<State>,
     levels: Vec<Level>,
+    meets: Meets,
 }
 
 /// A successor takes one edge from each automaton, chosen by backtracking with a level for each.
@@ -42,52 +40,85 @@ struct Level {
 }
 
 impl<'a> Product<'a> {
-    pub fn new(inside: &'a [&'a Automaton], excluded: &[&'a Automaton], budget: &'a Budget) -> Result<Self> {
-        let mut outside = Vec::new();
-        for &automaton in excluded {
-            let simulation = automaton.simulation(budget)?;
-            outside.push(Excluded { automaton, simulation, subsets: Subsets::new(automaton, true) });
-        }
+    #[inline]
+    pub fn new(
+        inside: SmallVec<Operand<'a>, 4>,
+        excluded: Vec<Operand<'a>>,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let outside: Vec<_> =
+            excluded.into_iter().map(|operand| Excluded { operand, subsets: Subsets::new(true) }).collect();
         let tuple = vec![START; inside.len() + outside.len()];
-        let sizes = inside.iter().map(|automaton| automaton.len() as u32);
+        let sizes = inside.iter().map(|operand| match operand {
+            Operand::Built(automaton, _) => automaton.len() as u32,
+            Operand::Unfolding(_) => u32::MAX,
+        });
         let mut tuples = if outside.is_empty() { Lists::of_tuples(sizes) } else { Lists::default() };
         tuples.number(&tuple);
-        let reach = Reach { shortest: 0, longest: UNBOUNDED };
-        let levels = vec![Level { label: CharSet::ANY_OR_MARKER, reach, next_edge: 0 }; tuple.len()];
         budget.begin_product(20 + 40 * outside.len())?;
-        Ok(Self { inside, outside, tuples, search_bytes: 0, budget, tuple, levels })
+        Ok(Self {
+            inside,
+            outside,
+            tuples,
+            search_bytes: 0,
+            budget,
+            tuple,
+            levels: Vec::new(),
+            meets: Meets::default(),
+        })
+    }
+
+    pub fn is_plainly_finite(&self) -> bool {
+        self.inside.iter().any(|operand| operand.reach(START).longest != UNBOUNDED)
+    }
+
+    /// How many states the subsets of a tuple hold.
+    pub fn excluded_states(&self, state: State) -> usize {
+        let subsets = &self.tuples[state][self.inside.len()..];
+        self.outside.iter().zip(subsets).map(|(part, &subset)| part.subsets.members(subset).len()).sum()
     }
 
     #[inline(always)]
     pub fn accepts_at(&self, state: State) -> bool {
         let (states, subsets) = self.tuples[state].split_at(self.inside.len());
-        self.inside.iter().zip(states).all(|(automaton, &state)| automaton.accepts_at(state))
-            && self.outside.iter().zip(subsets).all(|(part, &s)| !part.subsets.accepts_at(part.automaton, s))
+        self.inside.iter().zip(states).all(|(operand, &state)| operand.accepts_at(state))
+            && self.outside.iter().zip(subsets).all(|(part, &s)| !part.subsets.accepts_at(&part.operand, s))
     }
 
     /// Emits the edges of `state`. Those that bring the first automata nearest to acceptance
     /// come first. Tuples whose members can agree on no length are left out.
     #[inline]
     pub fn successors(&mut self, state: State, mut emit: impl FnMut(CharSet, State)) -> Result<()> {
-        if let (&[first, second], true) = (self.inside, self.outside.is_empty()) {
+        if let (&[Operand::Built(first, _), Operand::Built(second, _)], true) =
+            (&self.inside[..], self.outside.is_empty())
+        {
             return self.successors_of_pair([first, second], state, emit);
         }
-        let Self { inside, outside, tuples, tuple, levels, budget, .. } = self;
+        let Self { inside, outside, tuples, tuple, levels, budget, meets, .. } = self;
         let from = &tuples[state];
-        let mut bytes = self.search_bytes + tuples.bytes();
+        let mut bytes = self.search_bytes + tuples.bytes() + meets.bytes();
         for (part, &subset) in outside.iter_mut().zip(&from[inside.len()..]) {
-            part.subsets.expand_pruned(part.automaton, part.simulation.as_deref(), subset, budget)?;
-            bytes += part.subsets.bytes();
+            if part.subsets.accepts_all(&mut part.operand, subset, budget)? {
+                return Ok(());
+            }
+            part.subsets.expand(&mut part.operand, subset, budget)?;
+            bytes += part.subsets.bytes() + part.operand.bytes();
+        }
+        for (operand, &state) in inside.iter_mut().zip(from) {
+            operand.expand(state, budget)?;
+            bytes += operand.bytes();
         }
         let mut choices = SmallVec::<(&[Edge], &[CharSet]), 8>::new();
-        for (automaton, &state) in inside.iter().zip(from) {
-            choices.push((automaton.edges(state), automaton.labels()));
+        for (operand, &state) in inside.iter().zip(from) {
+            choices.push((operand.edges(state), operand.labels()));
         }
         for (part, &subset) in outside.iter().zip(&from[inside.len()..]) {
             choices.push((part.subsets.edges(subset), part.subsets.labels()));
         }
         let choices = choices.as_slice();
         let (mut depth, mut steps) = (0, 8);
+        levels
+            .resize(choices.len(), Level { label: CharSet::ANY_OR_MARKER, reach: Reach::ALL, next_edge: 0 });
         levels[0].next_edge = 0;
         loop {
             let (level, (edges, labels)) = (&mut levels[depth], choices[depth]);
@@ -102,18 +133,18 @@ impl<'a> Product<'a> {
             };
             level.next_edge += passed + 1;
             let (edge, label) = (rest[passed], &labels[rest[passed].label as usize]);
-            steps += 1 + 2 * (label.weight() + level.label.weight());
+            steps += 1;
             if steps > STEPS_BETWEEN_CHARGES {
                 budget.spend(std::mem::take(&mut steps))?;
                 budget.check_memory(self.search_bytes + 3 * tuples.bytes())?;
             }
-            let label = label.and(&level.label);
+            let label = meets.of(label, &level.label, &mut steps);
             if label.is_empty() {
                 continue;
             }
             let mut reach = level.reach;
-            if let Some(automaton) = inside.get(depth) {
-                reach = reach.and(automaton.reach(edge.target));
+            if let Some(operand) = inside.get(depth) {
+                reach = reach.and(operand.reach(edge.target));
                 if reach.is_empty() {
                     continue;
                 }
@@ -147,8 +178,8 @@ impl<'a> Product<'a> {
                 if !label.may_meet(other_label) {
                     continue;
                 }
-                steps += 8 + 2 * (label.weight() + other_label.weight());
-                let shared = label.and(other_label);
+                steps += 8;
+                let shared = self.meets.of(label, other_label, &mut steps);
                 if !shared.is_empty() && !first.reach(target).and(second.reach(other_target)).is_empty() {
                     emit(shared, self.tuples.number(&[target, other_target]));
                 }
@@ -158,7 +189,7 @@ impl<'a> Product<'a> {
                 self.budget.check_memory(self.search_bytes + 3 * self.tuples.bytes())?;
             }
         }
-        self.budget.explore(steps / 2 + 2, self.search_bytes + self.tuples.bytes())
+        self.budget.explore(steps / 2 + 2, self.search_bytes + self.tuples.bytes() + self.meets.bytes())
     }
 
     /// Every reachable tuple.

@@ -103,25 +103,4 @@ impl Simulation {
     pub fn is_useful(&self) -> bool {
         self.pairs.count() > self.states
     }
-
-    /// Drops each state that another one simulates. Of equivalent states the first stays.
-    pub fn prune(&self, subset: &mut Vec<State>) {
-        let mut kept = 0;
-        for next in 0..subset.len() {
-            let state = subset[next];
-            if subset[..kept].iter().any(|&other| self.holds(state, other)) {
-                continue;
-            }
-            let earlier = std::mem::take(&mut kept);
-            for i in 0..earlier {
-                if !self.holds(subset[i], state) {
-                    subset[kept] = subset[i];
-                    kept += 1;
-                }
-            }
-            subset[kept] = state;
-            kept += 1;
-        }
-        subset.truncate(kept);
-    }
 }

@@ -1,9 +1,12 @@
 //! The subset construction, one state at a time.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::simulation::Simulation;
-use super::{Automaton, CharSet, Draft, Edge, Labels, Lists, START, State, split_regions};
+use super::{
+    Automaton, CharSet, Draft, Edge, Labels, Lists, Operand, START, State, UNBOUNDED, split_regions,
+};
 use crate::error::Result;
 use crate::limits::Budget;
 
@@ -101,7 +104,7 @@ impl Splits {
 }
 
 impl Subsets {
-    pub fn new(automaton: &Automaton, complete: bool) -> Self {
+    pub fn new(complete: bool) -> Self {
         let mut sets = Lists::default();
         sets.number(&[START]);
         Self {
@@ -111,7 +114,7 @@ impl Subsets {
             expanded: Vec::new(),
             edges: Vec::new(),
             present: Vec::with_capacity(16),
-            place: vec![UNSEEN; automaton.labels().len()],
+            place: Vec::new(),
             moves: Vec::with_capacity(32),
             targets: Vec::new(),
         }
@@ -123,8 +126,23 @@ impl Subsets {
     }
 
     #[inline]
-    pub fn accepts_at(&self, automaton: &Automaton, subset: State) -> bool {
-        self.members(subset).iter().any(|&state| automaton.accepts_at(state))
+    pub(super) fn accepts_at(&self, operand: &Operand, subset: State) -> bool {
+        self.members(subset).iter().any(|&state| operand.accepts_at(state))
+    }
+
+    pub(super) fn accepts_all(&self, operand: &mut Operand, subset: State, budget: &Budget) -> Result<bool> {
+        for &state in self.members(subset) {
+            if operand.accepts_all(state, budget)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The distance to acceptance.
+    #[inline]
+    pub(super) fn shortest(&self, operand: &Operand, subset: State) -> u32 {
+        self.members(subset).iter().map(|&state| operand.reach(state).shortest).min().unwrap_or(UNBOUNDED)
     }
 
     #[inline]
@@ -143,29 +161,23 @@ impl Subsets {
         self.sets.bytes() + self.splits.bytes() + 12 * self.expanded.len() + 8 * self.edges.len()
     }
 
-    pub fn expand(&mut self, automaton: &Automaton, subset: State, budget: &Budget) -> Result<()> {
-        self.expand_pruned(automaton, None, subset, budget)
-    }
-
-    pub(super) fn expand_pruned(
-        &mut self,
-        automaton: &Automaton,
-        simulation: Option<&Simulation>,
-        subset: State,
-        budget: &Budget,
-    ) -> Result<()> {
+    #[inline]
+    pub fn expand(&mut self, operand: &mut Operand, subset: State, budget: &Budget) -> Result<()> {
         if self.expanded.get(subset as usize).is_some_and(Option::is_some) {
             return Ok(());
         }
+        self.make_edges(operand, subset, budget)
+    }
+
+    fn make_edges(&mut self, operand: &mut Operand, subset: State, budget: &Budget) -> Result<()> {
+        self.members(subset).iter().try_for_each(|&state| operand.expand(state, budget))?;
         let mut edges = std::mem::take(&mut self.edges);
         let start = edges.len();
-        let steps = self.successors(automaton, simulation, subset, budget, |edge| edges.push(edge));
+        let steps = self.successors(operand, subset, budget, |edge| edges.push(edge));
         // The search wants a string that this automaton rejects. So it tries the subsets furthest from
         // acceptance first, and small ones before their supersets, which the antichain can then drop.
         edges[start..].sort_by_key(|edge| {
-            let members = self.members(edge.target);
-            let distance = members.iter().map(|&state| automaton.reach(state).shortest).min();
-            (std::cmp::Reverse(distance.unwrap_or(UNSEEN)), members.len())
+            (std::cmp::Reverse(self.shortest(operand, edge.target)), self.members(edge.target).len())
         });
         self.edges = edges;
         let steps = steps?;
@@ -178,17 +190,17 @@ impl Subsets {
     #[inline]
     fn successors(
         &mut self,
-        automaton: &Automaton,
-        simulation: Option<&Simulation>,
+        operand: &Operand,
         subset: State,
         budget: &Budget,
         mut emit: impl FnMut(Edge),
     ) -> Result<usize> {
         let Self { sets, splits, present, place, moves, targets, .. } = self;
+        place.resize(operand.labels().len(), UNSEEN);
         present.clear();
         moves.clear();
         for &state in &sets[subset] {
-            for edge in automaton.edges(state) {
+            for edge in operand.edges(state) {
                 let place = &mut place[edge.label as usize];
                 if *place == UNSEEN {
                     *place = present.len() as u32;
@@ -198,7 +210,7 @@ impl Subsets {
             }
         }
         present.iter().for_each(|&label| place[label as usize] = UNSEEN);
-        let cut = splits.cut(present, automaton.labels(), self.complete, budget)?;
+        let cut = splits.cut(present, operand.labels(), self.complete, budget)?;
         if targets.len() < cut.regions.len() {
             targets.resize_with(cut.regions.len(), || Vec::with_capacity(16));
         }
@@ -213,12 +225,9 @@ impl Subsets {
             let found = members.len();
             steps += 4 + found;
             if found > 1 {
-                members.sort_unstable();
-                members.dedup();
-                if let Some(simulation) = simulation {
-                    simulation.prune(members);
-                    steps += found * members.len() / 4;
-                }
+                let (kept, compared) = operand.prune(members);
+                members.truncate(kept);
+                steps += compared;
             }
             emit(Edge { label, target: sets.number(members) });
             members.clear();
@@ -247,26 +256,25 @@ impl Automaton {
             return Ok(draft);
         }
         let simulation = self.simulation(budget)?.filter(|found| found.is_useful());
-        self.all_subsets(simulation.as_deref(), usize::MAX, budget).map(Option::unwrap_or_default)
+        self.all_subsets(simulation, usize::MAX, budget).map(Option::unwrap_or_default)
     }
 
     /// `None` if there are more than `most`.
     fn all_subsets(
         &self,
-        simulation: Option<&Simulation>,
+        simulation: Option<Arc<Simulation>>,
         most: usize,
         budget: &Budget,
     ) -> Result<Option<Draft>> {
-        let mut subsets = Subsets::new(self, false);
+        let (operand, mut subsets) = (Operand::Built(self, simulation), Subsets::new(false));
         let mut draft = Draft::default();
         while draft.len() < subsets.sets.len() {
             if subsets.sets.len() > most {
                 return Ok(None);
             }
             let subset = draft.len() as State;
-            let steps =
-                subsets.successors(self, simulation, subset, budget, |edge| draft.add_numbered(edge))?;
-            draft.end_state(subsets.accepts_at(self, subset));
+            let steps = subsets.successors(&operand, subset, budget, |edge| draft.add_numbered(edge))?;
+            draft.end_state(subsets.accepts_at(&operand, subset));
             budget.explore(steps, subsets.bytes() + draft.bytes())?;
         }
         draft.labels = subsets.splits.labels;

@@ -1,116 +1,87 @@
-//! From an [`Expr`] to an ε-free NFA.
+//! From an [`Expr`] to an ε-free NFA, or to a machine with counters and assertions.
 //!
-//! Each distinct class, assertion and automaton gets a short code of bytes, and regex-automata's Thompson
+//! Each distinct class, assertion, counter and automaton gets a short code of bytes, and regex-automata's Thompson
 //! compiler runs on the pattern over those codes. So a class is one edge, however many characters
 //! it has, where compiling to UTF-8 gives `\w` some three hundred states.
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use hashbrown::HashMap;
 use regex_automata::nfa::thompson::{self, Compiler, NFA, Transition, WhichCaptures};
 use regex_automata::util::look::Look;
 use regex_automata::util::primitives::StateID;
 use regex_syntax::hir::{Hir, Repetition};
 
-use super::assertion::{self, ASSERTION};
-use super::splice::{PART, splice};
+use super::splice::splice;
+use super::survey::Survey;
 use super::unicode::NamedSet;
-use super::{Around, Count, Expr, Folding};
-use crate::automaton::{Automaton, CharSet, Draft, Edge, Labels, START, State};
+use super::{Around, Count, Ends, Expr, Folding, assertion};
+use crate::automaton::{
+    Action, Assertion, Automaton, CharSet, Compiled, Counter, Draft, Edge, Labels, Machine, START, State,
+};
 use crate::error::{Error, ErrorKind, Result};
-use crate::limits::Budget;
+use crate::limits::{Budget, allowance};
 use crate::text::quoted;
 
 /// A code below this is one byte. Any other is three bytes, the first of which is at least this.
 const SHORT_CODES: u32 = 0xC0;
-const MOST_CODES: u32 = (0x100 - SHORT_CODES) << 16;
-/// A code is a number times the length of this, plus the place here of what the number counts: classes,
-/// automata or assertions. These are the flags of their labels.
-const KINDS_OF_CODE: [u32; 3] = [0, PART, ASSERTION];
-/// What one position of a pattern costs, with its repeats written out.
+/// A code is the kind of an [`Action`], and then its number in this many bits.
+const NUMBER_BITS: u32 = 19;
+/// What one position of a pattern costs.
 const BYTES_PER_POSITION: usize = 160;
 const STEPS_PER_POSITION: usize = 25;
 
-/// On a string of at most this many characters, an upper bound of this many repeats has no effect.
-pub const SHORT_STRING: usize = 56;
-
 impl Expr {
     /// The NFA of a regex. `values` are those of the parameters, if it has any.
-    pub fn compile(&self, values: &[String], budget: &Budget) -> Result<Automaton> {
-        Coder::new(values, false, budget).compile(self)
+    pub fn compile(&self, values: &[String], budget: &Budget) -> Result<Arc<Automaton>> {
+        self.compile_compactly(values, budget)?.into_automaton(budget)
     }
 
-    /// The NFA with every long upper bound dropped, which is right on strings of up to
-    /// [`SHORT_STRING`] characters. `(\w{1,255}/){1,255}` then needs two states, not 65,000.
-    pub fn compile_loosely(&self, budget: &Budget) -> Result<Automaton> {
-        Coder::new(&[], true, budget).compile(self)
-    }
-
-    pub fn has_long_repeat(&self) -> bool {
-        self.any(&|part| match part {
-            Self::Repeat { min: Count::Fixed(min), max: Some(Count::Fixed(max)), .. } => is_long(*min, *max),
-            _ => false,
-        })
-    }
-
-    /// Whether it is an anchor that is sure to hold at these ends of the string.
-    pub fn holds_at(&self, ends: Ends) -> bool {
-        match self {
-            Self::Look { look: Look::Start | Look::StartLF | Look::StartCRLF, .. } => ends.start,
-            Self::Look { look: Look::End | Look::EndLF | Look::EndCRLF, .. } => ends.end,
-            Self::Either(options) => {
-                self.is_assertion() && options.iter().any(|option| option.holds_at(ends))
-            }
-            _ => false,
-        }
+    /// The NFA where that is small, and otherwise a machine. `(\w{1,255}/){1,255}` then has five
+    /// states, not 65,000.
+    pub fn compile_compactly(&self, values: &[String], budget: &Budget) -> Result<Compiled> {
+        let mut coder = Coder::new(values, budget);
+        let hir = coder.hir(self, Ends::BOTH)?;
+        coder.finish(hir)
     }
 }
-
-fn is_long(min: u32, max: u32) -> bool {
-    (min as usize..=max as usize).contains(&SHORT_STRING) && max > 2 * min
-}
-
-/// Whether a part of the pattern is sure to be at the start, and at the end, of the string. There `^`
-/// and `$` always hold, which spares most patterns the work of resolving assertions.
-#[derive(Clone, Copy)]
-pub struct Ends {
-    pub start: bool,
-    pub end: bool,
-}
-
-const MIDDLE: Ends = Ends { start: false, end: false };
 
 struct Coder<'a> {
     values: &'a [String],
-    drops_long_bounds: bool,
     budget: &'a Budget,
     labels: Labels,
-    assertions: IndexSet<Automaton, hashbrown::DefaultHashBuilder>,
+    assertions: Vec<Assertion>,
+    dfa_numbers: HashMap<Arc<Automaton>, u32>,
+    counters: Vec<Counter>,
+    /// The body of each counter, after its code.
+    bodies: Vec<Hir>,
     looks: Vec<(Look, &'static NamedSet, u32)>,
     parts: Vec<Arc<Automaton>>,
     /// How many times the repeats around the current part will copy it.
     copies: usize,
     positions: usize,
+    /// The same two, if counters were written out too.
+    rounds: usize,
+    written_out: usize,
 }
 
 impl<'a> Coder<'a> {
-    fn new(values: &'a [String], drops_long_bounds: bool, budget: &'a Budget) -> Self {
+    fn new(values: &'a [String], budget: &'a Budget) -> Self {
         Self {
             values,
-            drops_long_bounds,
             budget,
             labels: Labels::default(),
-            assertions: IndexSet::default(),
+            assertions: Vec::new(),
+            dfa_numbers: HashMap::new(),
+            counters: Vec::new(),
+            bodies: Vec::new(),
             looks: Vec::new(),
             parts: Vec::new(),
             copies: 1,
             positions: 0,
+            rounds: 1,
+            written_out: 0,
         }
-    }
-
-    fn compile(mut self, expr: &Expr) -> Result<Automaton> {
-        let hir = self.hir(expr, Ends { start: true, end: true })?;
-        self.finish(&hir)
     }
 
     fn hir(&mut self, expr: &Expr, ends: Ends) -> Result<Hir> {
@@ -154,16 +125,12 @@ impl<'a> Coder<'a> {
     }
 
     fn concat(&mut self, parts: &[Expr], ends: Ends) -> Result<Hir> {
-        let reads = |part: &Expr| !part.is_assertion();
-        let first = parts.iter().position(reads).unwrap_or(parts.len());
-        let last = parts.iter().rposition(reads).unwrap_or(0);
+        let ends_at = ends.of_parts(parts);
         self.charge()?;
         let (mut hirs, mut at) = (Vec::with_capacity(parts.len()), 0);
         for run in parts.chunk_by(|a, b| matches!((a, b), (Expr::Chars(_), Expr::Chars(_)))) {
             hirs.push(match run {
-                [one] => {
-                    self.hir(one, Ends { start: ends.start && at <= first, end: ends.end && at >= last })?
-                }
+                [one] => self.hir(one, ends_at(at))?,
                 classes => self.literal(classes.iter().filter_map(Expr::as_class))?,
             });
             at += run.len();
@@ -176,13 +143,44 @@ impl<'a> Coder<'a> {
         if max.is_some_and(|max| max < min) {
             return Ok(Hir::fail());
         }
-        let max = max.filter(|&max| !(self.drops_long_bounds && is_long(min, max)));
-        let outer = self.copies;
-        self.copies = outer.saturating_mul(max.unwrap_or(min).max(1) as usize);
+        let copies = max.unwrap_or(min).max(1) as usize;
+        let counter = self.counter(body, min, max)?;
+        let outer = (self.copies, self.rounds);
+        self.rounds = self.rounds.saturating_mul(copies);
+        // The body of a counter is compiled once, however often the counter is copied.
+        self.copies = if counter.is_some() { 1 } else { self.copies.saturating_mul(copies) };
         self.charge()?;
-        let sub = Box::new(self.hir(body, if max == Some(1) { ends } else { MIDDLE })?);
-        self.copies = outer;
-        Ok(Hir::repetition(Repetition { min, max, greedy: true, sub }))
+        let sub = self.hir(body, ends.of_body(max))?;
+        (self.copies, self.rounds) = outer;
+        match counter {
+            Some(counter) => self.add_counter(counter, sub),
+            None => Ok(Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(sub) })),
+        }
+    }
+
+    /// The counter of a repeat that is too large to write out.
+    #[inline(never)]
+    fn counter(&self, body: &Expr, min: u32, max: Option<u32>) -> Result<Option<Counter>> {
+        if max.unwrap_or(min) <= 2 {
+            return Ok(None);
+        }
+        let survey = Survey::of(body, Ends::NEITHER);
+        self.budget.spend(4 * survey.positions)?;
+        let round = survey.prefilter.reach;
+        Ok(survey.is_counted(min, max).then_some(Counter {
+            min: if survey.is_optional() { 0 } else { min },
+            max,
+            round,
+        }))
+    }
+
+    #[inline(never)]
+    fn add_counter(&mut self, counter: Counter, body: Hir) -> Result<Hir> {
+        let number = self.counters.len() as u32;
+        self.counters.push(counter);
+        let body = Hir::concat(vec![self.coded(Action::Body(number))?, body]);
+        self.bodies.push(body);
+        self.coded(Action::Count(number))
     }
 
     fn count(&self, count: Count) -> Result<u32> {
@@ -208,24 +206,34 @@ impl<'a> Coder<'a> {
         let number = match known {
             Some(&(_, _, number)) => number,
             None => {
-                let number = self.number_assertion(assertion::of_look(look, word.chars(), self.budget)?);
+                let number = self.number_assertion(Assertion::Dfa(
+                    assertion::of_look(look, word.chars(), self.budget)?.into(),
+                ));
                 self.looks.push((look, word, number));
                 number
             }
         };
-        self.coded(ASSERTION, number)
+        self.coded(Action::Assert(number))
     }
 
     /// Each assertion runs beside the whole pattern, so equal ones share a number.
-    fn number_assertion(&mut self, assertion: Automaton) -> u32 {
-        self.assertions.insert_full(assertion).0 as u32
+    fn number_assertion(&mut self, assertion: Assertion) -> u32 {
+        let next = self.assertions.len() as u32;
+        let number = match &assertion {
+            Assertion::Dfa(dfa) => *self.dfa_numbers.entry(dfa.clone()).or_insert(next),
+            Assertion::OnDemand { .. } => next,
+        };
+        if number == next {
+            self.assertions.push(assertion);
+        }
+        number
     }
 
     /// Its code stands for its strings but the empty one.
     #[inline(never)]
     fn part(&mut self, automaton: &Arc<Automaton>) -> Result<Hir> {
         self.parts.push(automaton.clone());
-        let sub = Box::new(self.coded(PART, self.parts.len() as u32 - 1)?);
+        let sub = Box::new(self.coded(Action::Splice(self.parts.len() as u32 - 1))?);
         let min = u32::from(!automaton.accepts_at(START));
         Ok(Hir::repetition(Repetition { min, max: Some(1), greedy: true, sub }))
     }
@@ -233,7 +241,7 @@ impl<'a> Coder<'a> {
     /// Compiles the body with a marker at the position that it speaks of.
     #[inline(never)]
     fn around(&mut self, body: &Expr, side: Around, ends: Ends) -> Result<Hir> {
-        let mut inner = Box::new(Coder::new(self.values, self.drops_long_bounds, self.budget));
+        let mut inner = Box::new(Coder::new(self.values, self.budget));
         let body =
             inner.hir(body, Ends { start: ends.start && !side.behind, end: ends.end && side.behind })?;
         self.add_around(*inner, body, side)
@@ -245,13 +253,13 @@ impl<'a> Coder<'a> {
         if side.behind {
             parts.swap(1, 2);
         }
-        let marked = inner.finish(&Hir::concat(parts))?;
-        let number = self.number_assertion(assertion::of_marked(&marked, side.negated, self.budget)?);
-        self.coded(ASSERTION, number)
+        let marked = inner.finish(Hir::concat(parts))?;
+        let number = self.number_assertion(assertion::of_marked(marked, side.negated, self.budget)?);
+        self.coded(Action::Assert(number))
     }
 
     fn anything(&mut self) -> Result<Hir> {
-        self.hir(&Expr::anything(), MIDDLE)
+        self.hir(&Expr::anything(), Ends::NEITHER)
     }
 
     #[inline(never)]
@@ -262,25 +270,24 @@ impl<'a> Coder<'a> {
                 return Ok(Hir::fail());
             }
             self.budget.spend(class.weight())?;
-            let code = KINDS_OF_CODE.len() as u32 * self.labels.number(class);
-            self.encode(code, &mut bytes)?;
+            let action = Action::Read(self.labels.number(class));
+            self.encode(action, &mut bytes)?;
         }
         Ok(Hir::literal(bytes.as_slice()))
     }
 
-    fn coded(&mut self, kind: u32, number: u32) -> Result<Hir> {
-        let (mut bytes, place) = (Vec::new(), KINDS_OF_CODE.partition_point(|&earlier| earlier < kind));
-        self.encode(KINDS_OF_CODE.len() as u32 * number + place as u32, &mut bytes)?;
+    fn coded(&mut self, action: Action) -> Result<Hir> {
+        let mut bytes = Vec::new();
+        self.encode(action, &mut bytes)?;
         Ok(Hir::literal(bytes))
     }
 
-    fn encode(&mut self, code: u32, bytes: &mut impl Extend<u8>) -> Result<()> {
-        match code {
-            ..SHORT_CODES => bytes.extend([code as u8]),
-            SHORT_CODES..MOST_CODES => {
-                bytes.extend([(SHORT_CODES + (code >> 16)) as u8, (code >> 8) as u8, code as u8])
-            }
-            _ => return Err(too_large()),
+    fn encode(&mut self, action: Action, bytes: &mut impl Extend<u8>) -> Result<()> {
+        let (kind, number) = action.kind_and_number();
+        match kind << NUMBER_BITS | number {
+            _ if number >> NUMBER_BITS != 0 => return Err(too_large()),
+            code @ ..SHORT_CODES => bytes.extend([code as u8]),
+            code => bytes.extend([(SHORT_CODES + (code >> 16)) as u8, (code >> 8) as u8, code as u8]),
         }
         self.charge()
     }
@@ -288,17 +295,24 @@ impl<'a> Coder<'a> {
     /// Pays for one position before it is built, so that a huge repeat is refused at once.
     fn charge(&mut self) -> Result<()> {
         self.positions = self.positions.saturating_add(self.copies);
+        self.written_out = self.written_out.saturating_add(self.rounds);
         self.budget.check_memory(self.positions.saturating_mul(BYTES_PER_POSITION))?;
         self.budget.spend(self.copies.saturating_mul(STEPS_PER_POSITION).saturating_add(20))
     }
 
-    fn finish(self, hir: &Hir) -> Result<Automaton> {
+    fn finish(mut self, hir: Hir) -> Result<Compiled> {
         // A compiler is costly to make, but one that is reused keeps the memory of its largest pattern.
         const MOST_POSITIONS_KEPT: usize = 10_000;
         thread_local! {
             static COMPILER: Compiler = new_compiler();
         }
-        let build = |compiler: &Compiler| compiler.build_from_hir(hir).map_err(|_| too_large());
+        let hir = if self.bodies.is_empty() {
+            hir
+        } else {
+            self.bodies.push(hir);
+            Hir::alternation(self.bodies)
+        };
+        let build = |compiler: &Compiler| compiler.build_from_hir(&hir).map_err(|_| too_large());
         let nfa = if self.positions <= MOST_POSITIONS_KEPT {
             COMPILER.with(build)
         } else {
@@ -310,10 +324,18 @@ impl<'a> Coder<'a> {
         if !self.parts.is_empty() {
             draft = splice(draft, &self.parts, self.budget)?;
         }
-        if !self.assertions.is_empty() {
-            draft = assertion::resolve(&draft, &Vec::from_iter(self.assertions), self.budget)?;
+        if self.assertions.is_empty() && self.counters.is_empty() {
+            return Ok(Compiled::Automaton(draft.finish().into()));
         }
-        Ok(draft.finish())
+        let machine = Machine::new(draft, self.counters, self.assertions, self.written_out);
+        if !machine.is_compact()
+            && let Some(automaton) = self
+                .budget
+                .try_within(allowance::resolved_assertions(self.positions), || machine.unfold(self.budget))?
+        {
+            return Ok(Compiled::Automaton(automaton.into()));
+        }
+        Ok(Compiled::Machine(machine.into()))
     }
 }
 
@@ -331,8 +353,7 @@ fn too_large() -> Error {
     )
 }
 
-/// Keeps the start and the states that a code leads to. An edge's label is the number of its
-/// class, automaton or assertion, plus the flag of that kind.
+/// Keeps the start and the states that a code leads to. An edge's label is its [`Action`].
 fn remove_epsilons(nfa: &NFA, budget: &Budget) -> Result<Draft> {
     const UNSEEN: State = State::MAX;
     let mut kept = Vec::with_capacity(nfa.states().len());
@@ -380,8 +401,8 @@ fn remove_epsilons(nfa: &NFA, budget: &Budget) -> Result<Draft> {
                                 *target = kept.len() as State;
                                 kept.push(next);
                             }
-                            let kinds = KINDS_OF_CODE.len() as u32;
-                            let label = code / kinds + KINDS_OF_CODE[(code % kinds) as usize];
+                            let label =
+                                Action::of_kind(code >> NUMBER_BITS, code & ((1 << NUMBER_BITS) - 1)).label();
                             draft.add_numbered(Edge { label, target: *target });
                         }
                     }

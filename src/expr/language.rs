@@ -44,6 +44,10 @@ struct Node {
     /// Whether an operand has the same operator, as a long fold leaves behind.
     is_chain: bool,
     has_parameters: bool,
+    /// How many intersections of patterns it is a union of, and the same for its complement.
+    cases: [u8; 2],
+    /// Whether it is what one pattern was read as.
+    is_pattern: bool,
     bytes: usize,
     /// Allocated at the first question that needs it, since most combinations are asked one thing once.
     cache: OnceLock<Box<Cache>>,
@@ -64,10 +68,10 @@ pub(crate) struct Cache {
 
 impl Language {
     pub(crate) fn of_expr(expr: Expr, named: CharSet) -> Self {
+        let cases = count_cases(&expr);
         let (own_bytes, has_parameters) = match &expr {
             Expr::Automaton(automaton) => (automaton.bytes(), false),
-            // The tree that it keeps is about as large as the loose automaton.
-            Expr::LongRepeats(repeats) => (2 * repeats.loose.bytes(), false),
+            Expr::Regex(regex) => (regex.bytes(), false),
             Expr::Deferred(set) => (set.bytes(), false),
             Expr::Rule(pattern) => (0, pattern.is_template),
             Expr::Bound(..) | Expr::MultipleOf(Number::Parameter(_)) => (0, true),
@@ -82,7 +86,36 @@ impl Language {
         }
         let has_parameters = has_parameters || expr.operands().iter().any(Self::has_parameters);
         let bytes = expr.operands().iter().map(Weigh::bytes).fold(bytes, usize::saturating_add);
-        Self(Arc::new(Node { expr, named, depth, is_chain, has_parameters, bytes, cache: OnceLock::new() }))
+        let is_pattern = matches!(expr, Expr::Regex(_) | Expr::Automaton(_));
+        Self(Arc::new(Node {
+            expr,
+            named,
+            depth,
+            is_chain,
+            has_parameters,
+            cases,
+            is_pattern,
+            bytes,
+            cache: OnceLock::new(),
+        }))
+    }
+
+    /// Marks a combination that has just been made as the reading of one pattern.
+    pub(crate) fn into_pattern(mut self, named: CharSet) -> Self {
+        if let Some(node) = Arc::get_mut(&mut self.0) {
+            (node.is_pattern, node.named) = (true, named);
+        }
+        self
+    }
+
+    pub(crate) fn is_pattern(&self) -> bool {
+        self.0.is_pattern
+    }
+
+    /// How many intersections of patterns it, or its complement, is a union of. It stops at [`u8::MAX`].
+    #[inline]
+    pub(crate) fn cases(&self, negated: bool) -> u8 {
+        self.0.cases[usize::from(negated)]
     }
 
     pub(crate) fn of_automaton(automaton: Automaton) -> Self {
@@ -177,6 +210,21 @@ impl Language {
     }
 }
 
+fn count_cases(expr: &Expr) -> [u8; 2] {
+    let of_operands = |negated| expr.operands().iter().map(move |operand| operand.cases(negated));
+    // Check digits and deferred sets have their own ways around a large automaton, which cases would undo.
+    let is_opaque = |operand: &Language| matches!(operand.expr(), Expr::Checksum(_) | Expr::Deferred(_));
+    let least = if expr.operands().iter().any(is_opaque) { u8::MAX } else { 0 };
+    let sum = |negated| of_operands(negated).fold(least, u8::saturating_add);
+    let product = |negated| of_operands(negated).fold(least.max(1), u8::saturating_mul);
+    match expr {
+        Expr::All(_) => [product(false), sum(true)],
+        Expr::Any(_) => [sum(false), product(true)],
+        Expr::Not(_) => [product(true), product(false)],
+        _ => [1, 1],
+    }
+}
+
 /// The automata that it was made from. What questions build is weighed in the shared store.
 impl Weigh for Language {
     fn bytes(&self) -> usize {
@@ -245,7 +293,7 @@ impl fmt::Debug for Language {
             Expr::All(_) => write!(f, "Language(intersection of {})", self.operands().count()),
             Expr::Any(_) => write!(f, "Language(union of {})", self.operands().count()),
             Expr::Not(_) => write!(f, "Language(complement)"),
-            _ => write!(f, "Language(not yet written out)"),
+            _ => write!(f, "Language(a pattern)"),
         }
     }
 }

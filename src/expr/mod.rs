@@ -10,11 +10,14 @@ mod case;
 mod checksum;
 mod compile;
 mod deferred;
+mod ends;
 pub(crate) mod integers;
 mod language;
 pub(crate) mod portable;
+mod regex;
 mod spell;
 mod splice;
+mod survey;
 pub(crate) mod unicode;
 
 use std::sync::Arc;
@@ -24,10 +27,11 @@ use regex_automata::util::look::Look;
 
 pub(crate) use case::Folding;
 pub(crate) use checksum::{CHECKSUMS, COUNTED, Checksum, Progress, SEPARATORS};
-pub(crate) use compile::{Ends, SHORT_STRING};
 pub(crate) use deferred::Deferred;
+pub(crate) use ends::Ends;
 pub(crate) use integers::Comparison;
 pub use language::Language;
+pub(crate) use regex::Regex;
 pub(crate) use spell::{SPECIAL, spell_char, spell_class, spell_literal, spell_member, spell_ranges};
 pub(crate) use splice::network;
 
@@ -74,7 +78,7 @@ pub(crate) enum Expr {
 
     // Machines. Only the first may be a part of a regex.
     Automaton(Arc<Automaton>),
-    LongRepeats(Arc<LongRepeats>),
+    Regex(Arc<Regex>),
     /// The canonical integers on one side of a parameter's value.
     Bound(Comparison, usize),
     /// The canonical integers that a number divides. Membership needs no automaton.
@@ -119,24 +123,28 @@ impl Pattern {
 
     /// The strings that contain a match.
     pub fn searched_for(self) -> Self {
-        Self { expr: Expr::Concat(vec![Expr::anything(), self.expr, Expr::anything()]), ..self }
+        Self { expr: self.expr.anywhere(), ..self }
     }
-}
-
-/// A regex with long bounded repeats. They are written out only for a question that needs them.
-#[derive(Debug)]
-pub(crate) struct LongRepeats {
-    pub expr: Expr,
-    /// See [`Expr::compile_loosely`].
-    pub loose: Automaton,
-    /// Whether `loose` accepts every string of the regex. A negative look-around can prevent that.
-    pub loose_is_superset: bool,
 }
 
 impl Expr {
     /// All strings.
     pub fn anything() -> Self {
         Self::Chars(CharSet::ANY).repeated(0, None)
+    }
+
+    /// Whether it is spelled as [`anything`](Self::anything) is.
+    pub fn is_anything(&self) -> bool {
+        matches!(self, Self::Repeat { body, min: Count::Fixed(0), max: None, .. } if matches!(&**body, Self::Chars(set) if *set == CharSet::ANY))
+    }
+
+    /// What the tree of a regex takes. Rules are shared, and do not count.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Chars(set) => size_of::<Self>() + 16 * set.weight(),
+            Self::Rule(_) => size_of::<Self>(),
+            _ => size_of::<Self>() + self.parts().iter().map(Self::bytes).sum::<usize>(),
+        }
     }
 
     /// It, at least `min` and at most `max` times.

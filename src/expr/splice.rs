@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use crate::automaton::{Automaton, Draft, Edge, START, State};
+use crate::automaton::{Action, Automaton, Draft, Edge, START, State};
 use crate::error::Result;
 use crate::limits::Budget;
 
-/// Set in the label of an edge that reads a string of some automaton, other than the empty one.
-pub const PART: u32 = 1 << 30;
-
-/// Replaces each such edge by a copy of its automaton. The copies follow the states of `outer`.
+/// Replaces each [`Action::Splice`] by a copy of its automaton, less the empty string. The copies follow the states of `outer`.
 pub fn splice(mut outer: Draft, parts: &[Arc<Automaton>], budget: &Budget) -> Result<Draft> {
     let states = 0..outer.len() as State;
-    let calls = states.clone().flat_map(|state| outer.edges(state)).filter(|edge| edge.label & PART != 0);
+    let calls = states
+        .clone()
+        .flat_map(|state| outer.edges(state))
+        .filter(|edge| matches!(Action::of(edge), Action::Splice(_)));
     let calls: IndexSet<Edge, hashbrown::DefaultHashBuilder> = calls.copied().collect();
-    let part_of = |call: &Edge| &*parts[(call.label - PART) as usize];
+    let part_of = |call: &Edge| &*parts[Action::of(call).kind_and_number().1 as usize];
     let mut offsets = vec![outer.len()];
     for call in &calls {
         offsets.push(offsets[offsets.len() - 1] + part_of(call).len());
@@ -78,7 +78,7 @@ pub fn network(
             done += 1;
             budget.spend(4 + 8 * leaving[reached as usize].len())?;
             for &(number, part, to) in &leaving[reached as usize] {
-                outer.add_numbered(Edge { label: PART + number, target: to + 1 });
+                outer.add_numbered(Edge { label: Action::Splice(number).label(), target: to + 1 });
                 without_reading.extend(part.accepts_at(START).then_some(to));
             }
         }

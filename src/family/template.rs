@@ -117,10 +117,7 @@ pub(super) fn fill(set: &Language, values: &[String], budget: &Budget) -> Result
         },
         regex => {
             let in_values: CharSet = values.iter().flat_map(|value| value.chars()).collect();
-            Language::of_expr(
-                Expr::Automaton(Arc::new(regex.compile(values, budget)?)),
-                set.named().or(&in_values),
-            )
+            Language::of_expr(Expr::Automaton(regex.compile(values, budget)?), set.named().or(&in_values))
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::automaton::Extent;
+use crate::automaton::{Extent, Question};
 use crate::error::Result;
 use crate::family::Family;
 use crate::language::{Language, LazyIntersection, Size};
@@ -25,7 +25,7 @@ impl Excess {
     pub fn new(set: &Selection, family: &Family, target: &Language, budget: &Budget) -> Result<Self> {
         let parts = [vec![!target], set.parts(family)?].concat();
         let mut strings = LazyIntersection::new(parts.clone());
-        let size = budget.within(VERDICT, || match strings.extent(budget)? {
+        let size = budget.within(VERDICT, || match strings.ask(Question::Extent, budget)? {
             Extent::Empty => Ok(0.into()),
             Extent::Finite(_) => Language::all(parts).finite_size(budget),
             Extent::Infinite(_) => Ok(Size::Infinite),

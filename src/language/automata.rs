@@ -9,9 +9,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Language;
-use super::checked::{ask_checked_product, has_checksum, search_product};
+use super::checked::{ask_checked_product, has_checksum};
 use super::intersection::deterministic_product;
-use crate::automaton::{Automaton, Conjunction, Draft};
+use crate::automaton::{Automaton, Compiled, Conjunction, Draft, Machine};
 use crate::error::Result;
 use crate::expr::{Expr, Number, integers};
 use crate::limits::{Budget, Limits, Weigh, allowance};
@@ -55,14 +55,31 @@ impl Language {
     /// once, not at every question. The caller must account for the memory.
     pub(crate) fn pinned(&self, budget: &Budget) -> Result<Self> {
         Ok(match self.automaton(budget)? {
-            Cow::Borrowed(_) => self.clone(),
-            Cow::Owned(automaton) => self.held_as(automaton),
+            Cow::Borrowed(_) if matches!(self.expr(), Expr::Automaton(_)) => self.clone(),
+            automaton => self.held_as(automaton.into_owned()),
         })
     }
 
-    /// [`pinned`](Self::pinned) if it is a pattern with long repeats, and otherwise itself.
-    pub(crate) fn with_repeats_written_out(&self, budget: &Budget) -> Result<Self> {
-        if matches!(self.expr(), Expr::LongRepeats(_)) { self.pinned(budget) } else { Ok(self.clone()) }
+    /// Its machine, if it is a pattern whose automaton is not written out.
+    #[inline]
+    pub(super) fn machine(&self) -> Option<&Machine> {
+        if let Expr::Regex(regex) = self.expr()
+            && let Compiled::Machine(machine) = regex.compiled()
+        {
+            Some(machine)
+        } else {
+            None
+        }
+    }
+
+    /// The automaton that it owns, if it has one.
+    #[inline]
+    pub(super) fn own_automaton(&self) -> Option<&Arc<Automaton>> {
+        match self.expr() {
+            Expr::Automaton(automaton) => Some(automaton),
+            Expr::Regex(regex) if let Compiled::Automaton(automaton) = regex.compiled() => Some(automaton),
+            _ => None,
+        }
     }
 
     pub(super) fn held_as(&self, automaton: Arc<Automaton>) -> Self {
@@ -82,9 +99,10 @@ impl Language {
     /// The automaton that it compiles to, without any determinising.
     #[inline]
     pub(crate) fn nfa(&self, budget: &Budget) -> Result<Held<'_>> {
-        match self.checked_expr(budget)? {
-            Expr::Automaton(automaton) => Ok(Cow::Borrowed(automaton)),
-            _ => self.cache().nfa.get(budget, || self.build_nfa(budget)).map(Cow::Owned),
+        self.checked_expr(budget)?;
+        match self.own_automaton() {
+            Some(automaton) => Ok(Cow::Borrowed(automaton)),
+            None => self.cache().nfa.get(budget, || self.build_nfa(budget)).map(Cow::Owned),
         }
     }
 
@@ -99,8 +117,7 @@ impl Language {
                 Automaton::union(&parts, budget)
             }),
             Expr::MultipleOf(Number::Fixed(divisor)) => integers::multiples(divisor, budget),
-            Expr::LongRepeats(repeats) => repeats.expr.compile(&[], budget),
-            regex => regex.compile(&[], budget),
+            _ => self.machine().expect("a template is filled in before it is asked").unfold(budget),
         }
     }
 
@@ -125,20 +142,9 @@ impl Language {
         ask_product(&self.factors(budget)?, budget, ask)
     }
 
-    /// The same, for a question that one string or one cycle answers.
-    pub(super) fn search<T>(
-        &self,
-        budget: &Budget,
-        ask: impl FnOnce(&Conjunction) -> Result<T>,
-    ) -> Result<T> {
-        search_product(&self.factors(budget)?, budget, ask)
-    }
-
     /// The language as an intersection.
     pub(super) fn factors(&self, budget: &Budget) -> Result<Factors<'_>> {
-        let mut factors = Factors::new();
-        self.add_factors(false, &mut factors, budget)?;
-        Ok(factors)
+        factors_of([self], budget)
     }
 
     #[inline]
@@ -164,8 +170,21 @@ impl Language {
     }
 }
 
+/// The factors of an intersection.
 #[inline]
-pub(super) fn ask_product<T>(
+pub(super) fn factors_of<'a>(
+    languages: impl IntoIterator<Item = &'a Language>,
+    budget: &Budget,
+) -> Result<Factors<'a>> {
+    let mut factors = Factors::new();
+    for language in languages {
+        language.add_factors(false, &mut factors, budget)?;
+    }
+    Ok(factors)
+}
+
+#[inline]
+fn ask_product<T>(
     factors: &[Factor],
     budget: &Budget,
     ask: impl FnOnce(&Conjunction) -> Result<T>,
@@ -176,7 +195,7 @@ pub(super) fn ask_product<T>(
     with_automata(factors.iter().map(|factor| factor.language), budget, |automata| {
         let mut conjunction = Conjunction::default();
         for (automaton, factor) in automata.iter().zip(factors) {
-            if factor.negated { conjunction.exclude(automaton) } else { conjunction.inside.push(automaton) }
+            conjunction.add(automaton, factor.negated);
         }
         ask(&conjunction)
     })

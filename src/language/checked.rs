@@ -5,7 +5,7 @@
 
 use rand::SeedableRng;
 
-use super::automata::{Factor, ask_product};
+use super::automata::Factor;
 use super::{Language, Random, Sampler};
 use crate::automaton::{Automaton, CharSet, Conjunction, Finiteness};
 use crate::error::Result;
@@ -120,19 +120,19 @@ pub(super) fn ask_checked_product<T>(
         if factor.negated { outside.push(passing) } else { inside = passing.into() }
     }
     let mut conjunction = Conjunction::new(&[&inside], &[]);
-    outside.iter().for_each(|automaton| conjunction.exclude(automaton));
+    outside.iter().for_each(|automaton| conjunction.add(automaton, true));
     ask(&conjunction)
 }
 
 /// Asks whether there are no strings, some, or infinitely many, or asks for one of them. Of a finite
 /// language any one string gives the same answer as all, and of an infinite one any infinite part.
-#[inline]
-pub(super) fn search_product<T>(
+#[cold]
+pub(super) fn search_checked_product<T>(
     factors: &[Factor],
     budget: &Budget,
     ask: impl FnOnce(&Conjunction) -> Result<T>,
 ) -> Result<T> {
-    if has_checksum(factors) && !is_contradiction(factors) {
+    if !is_contradiction(factors) {
         if let Some(string) = string_of_finite(factors, budget)? {
             return ask(&Conjunction::new(&[&Automaton::of_strings([string.as_str()], budget)?], &[]));
         }
@@ -140,7 +140,7 @@ pub(super) fn search_product<T>(
             return part.ask_product(budget, ask);
         }
     }
-    ask_product(factors, budget, ask)
+    ask_checked_product(factors, budget, ask)
 }
 
 /// What is left without all the layouts of the checksums that are excluded, if that is infinite.

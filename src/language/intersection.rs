@@ -4,9 +4,11 @@
 //! try on the whole product, only a few *active* languages are searched. What the search finds is
 //! tested against the others, and a language that rejects it becomes active.
 
+use super::automata::factors_of;
+use super::search::search;
 use super::unused::Progress;
 use super::{Language, Tester};
-use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Extent, Finiteness, Pump, State};
+use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Extent, Finiteness, Pump, Question, State};
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::limits::allowance::{self, Steps};
@@ -70,11 +72,25 @@ impl LazyIntersection {
         Ok(true)
     }
 
-    pub fn witness(&mut self, budget: &Budget) -> Result<Option<String>> {
-        if let Some(witness) = self.try_directly(budget, |all| all.witness(budget))? {
-            return Ok(witness);
+    pub fn ask(&mut self, question: Question, budget: &Budget) -> Result<Extent> {
+        if !self.all_are_active() && self.parts.len() <= MOST_SEARCHED_DIRECTLY {
+            let steps = Steps::Fixed(allowance::direct_search(self.parts.len()));
+            if let Some(found) = budget.try_within(steps, || self.search_whole(question, budget))? {
+                return Ok(found);
+            }
         }
-        while let Some(string) = self.searched().search(budget, |active| active.witness(budget))? {
+        if !question.wants_cycle() {
+            return Ok(self.witness(budget)?.map_or(Extent::Empty, Extent::Finite));
+        }
+        match self.refine(budget)? {
+            Refined::Found(extent) => Ok(extent),
+            Refined::InfinitePart(part) if question.wants_evidence() => search_all([&part], question, budget),
+            Refined::InfinitePart(_) => Ok(Extent::blank(Finiteness::Infinite)),
+        }
+    }
+
+    fn witness(&mut self, budget: &Budget) -> Result<Option<String>> {
+        while let Some(string) = self.search_active(Question::Witness, budget)?.into_string() {
             if self.confirms(&string, ACTIVATES, budget)? {
                 return Ok(Some(string));
             }
@@ -82,37 +98,12 @@ impl LazyIntersection {
         Ok(None)
     }
 
-    pub fn finiteness(&mut self, budget: &Budget) -> Result<Finiteness> {
-        if let Some(finiteness) = self.try_directly(budget, |all| all.finiteness(budget))? {
-            return Ok(finiteness);
-        }
-        Ok(match self.refine(budget)? {
-            Refined::Found(extent) => extent.finiteness(),
-            Refined::InfinitePart(_) => Finiteness::Infinite,
-        })
+    pub(super) fn search_active(&self, question: Question, budget: &Budget) -> Result<Extent> {
+        search_all(&self.active, question, budget)
     }
 
-    pub fn extent(&mut self, budget: &Budget) -> Result<Extent> {
-        if let Some(extent) = self.try_directly(budget, |all| all.extent(budget))? {
-            return Ok(extent);
-        }
-        match self.refine(budget)? {
-            Refined::Found(extent) => Ok(extent),
-            Refined::InfinitePart(part) => part.ask_product(budget, |both| both.extent(budget)),
-        }
-    }
-
-    fn try_directly<T>(
-        &self,
-        budget: &Budget,
-        ask: impl FnOnce(&Conjunction) -> Result<T>,
-    ) -> Result<Option<T>> {
-        if self.all_are_active() || self.parts.len() > MOST_SEARCHED_DIRECTLY {
-            return Ok(None);
-        }
-        budget.try_within(Steps::Fixed(allowance::direct_search(self.parts.len())), || {
-            self.whole().search(budget, ask)
-        })
+    fn search_whole(&self, question: Question, budget: &Budget) -> Result<Extent> {
+        search_all(self.parts.iter().map(|part| part.tester.language()), question, budget)
     }
 
     /// Activates languages until the evidence about the active ones holds for all.
@@ -123,13 +114,13 @@ impl LazyIntersection {
             // search of the whole product. So that gets as many steps as they have taken, now and then.
             let spent = budget.steps() - start;
             if spent > next_try && !self.all_are_active() {
-                let search = || self.whole().search(budget, |all| all.extent(budget));
+                let search = || self.search_whole(Question::Extent, budget);
                 if let Some(extent) = budget.try_within(Steps::Fixed(spent), search)? {
                     return Ok(Refined::Found(extent));
                 }
                 next_try = 4 * spent;
             }
-            let mut pump = match self.searched().search(budget, |active| active.extent(budget))? {
+            let mut pump = match self.search_active(Question::Extent, budget)? {
                 Extent::Infinite(pump) if !self.all_are_active() => pump,
                 Extent::Finite(string) if !self.confirms(&string, ACTIVATES, budget)? => continue,
                 extent => return Ok(Refined::Found(extent)),
@@ -145,7 +136,7 @@ impl LazyIntersection {
             }
             // The last pump is the longest by far, so it is spelled out only for a caller who wants it.
             let part = &strings_of(&pump, budget)? & self.parts[last].tester.language();
-            if part.ask_product(budget, |both| both.finiteness(budget))? == Finiteness::Infinite {
+            if search_all([&part], Question::Finiteness, budget)?.finiteness() == Finiteness::Infinite {
                 return Ok(Refined::InfinitePart(part));
             }
             self.activate(last);
@@ -206,9 +197,18 @@ impl Weigh for LazyIntersection {
     }
 }
 
+/// Searches the one product of all their factors.
+fn search_all<'a>(
+    languages: impl IntoIterator<Item = &'a Language>,
+    question: Question,
+    budget: &Budget,
+) -> Result<Extent> {
+    search(&factors_of(languages, budget)?, question, budget)
+}
+
 /// A pump of those strings of `pump` that are in `language`, if there are infinitely many.
 pub(crate) fn narrow_pump(pump: &Pump, language: &Language, budget: &Budget) -> Result<Option<Pump>> {
-    match (&strings_of(pump, budget)? & language).ask_product(budget, |both| both.extent(budget))? {
+    match search_all([&strings_of(pump, budget)?, language], Question::Extent, budget)? {
         Extent::Infinite(narrower) => Ok(Some(narrower)),
         _ => Ok(None),
     }

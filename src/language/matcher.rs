@@ -4,7 +4,6 @@ use std::cell::Cell;
 
 use super::{ByteTable, Language};
 use crate::error::Result;
-use crate::expr::Expr;
 use crate::limits::allowance::MEMBERSHIP_TABLE;
 use crate::limits::{Account, Budget, Limits, Weigh};
 
@@ -132,8 +131,8 @@ impl Tester {
     pub fn speed_up(&mut self, room: usize, budget: &Budget) -> Result<usize> {
         let (account, before) = (budget.account(), self.bytes());
         self.table = self.language.byte_table(self.next_try, &account)?.filter(|table| table.bytes() <= room);
-        if self.table.is_none() && matches!(self.language.expr(), Expr::LongRepeats(_)) {
-            // Otherwise every long string would be charged for writing the repeats out.
+        if self.table.is_none() && self.language.machine().is_some() {
+            // Otherwise every string would unfold the machine anew.
             let pinned = account.try_within(self.spent.get(), |budget| self.language.pinned(budget))?;
             if let Some(pinned) = pinned.filter(|pinned| pinned.bytes() <= room) {
                 self.language = pinned;

@@ -10,11 +10,13 @@ mod count;
 mod dot;
 mod intersection;
 mod lengths;
+mod look_ahead;
 mod matcher;
 mod paths;
 mod questions;
 mod rank;
 mod sample;
+mod search;
 mod shortlex;
 mod string_set;
 mod unused;
@@ -40,12 +42,13 @@ pub use unused::Seen;
 
 pub use crate::expr::Language;
 
-use crate::automaton::{Automaton, CharSet};
-use crate::error::Result;
-use crate::expr::{Expr, LongRepeats, Number, Pattern, SHORT_STRING, integers};
-use crate::limits::Budget;
+use crate::automaton::{Automaton, CharSet, Prefilter};
+use crate::error::{Error, ErrorKind, Result};
+use crate::expr::{Expr, Number, Pattern, integers};
+use crate::limits::{Account, Budget, Limits, allowance};
 use crate::pattern::{self, Syntax};
 use crate::text::quoted;
+use look_ahead::Splitter;
 
 impl Language {
     /// The whole strings that match `pattern`, compiled under the default limits.
@@ -77,9 +80,14 @@ impl Language {
     /// All strings of at least `min` and at most `max` characters.
     ///
     /// # Errors
-    /// A limit, since it takes a state for each length.
+    /// [`ErrorKind::Argument`] for a length of 2³² or more.
     pub fn lengths(min: usize, max: Option<usize>, budget: &Budget) -> Result<Self> {
-        Automaton::lengths(min, max, budget).map(Self::of_automaton)
+        let count = |length: usize| {
+            u32::try_from(length)
+                .map_err(|_| Error::new(ErrorKind::Argument, format!("a length is at most {}", u32::MAX)))
+        };
+        let expr = Expr::Chars(CharSet::ANY).repeated(count(min)?, max.map(count).transpose()?);
+        Self::of_regex(expr, CharSet::EMPTY, budget)
     }
 
     /// Exactly these strings.
@@ -99,14 +107,7 @@ impl Language {
     pub fn contains(&self, string: &str, budget: &Budget) -> Result<bool> {
         match self.checked_expr(budget)? {
             Expr::Automaton(automaton) => automaton.accepts(string, budget),
-            Expr::LongRepeats(repeats) if string.len() <= SHORT_STRING => {
-                repeats.loose.accepts(string, budget)
-            }
-            Expr::LongRepeats(repeats)
-                if repeats.loose_is_superset && !repeats.loose.accepts(string, budget)? =>
-            {
-                Ok(false)
-            }
+            Expr::Regex(regex) => regex.contains(string, budget),
             Expr::MultipleOf(Number::Fixed(divisor)) => integers::is_multiple(string, divisor, budget),
             Expr::Checksum(checksum) => checksum.contains(string, budget),
             Expr::Deferred(set) => set.contains(string, budget),
@@ -134,9 +135,24 @@ impl Language {
     }
 
     /// Whether it is one pattern that matches nothing. Unlike [`is_empty`](Self::is_empty) this costs
-    /// nothing, and is false for every combination of languages.
+    /// next to nothing, and is false for every combination of languages and wherever it is hard to tell.
     pub fn is_plainly_empty(&self) -> bool {
-        matches!(self.expr(), Expr::Automaton(automaton) if automaton.is_empty())
+        let search = |budget: &Budget| self.is_empty(budget);
+        self.is_pattern()
+            && matches!(
+                Account::new(&Limits::default()).try_within(allowance::EMPTY_PATTERN, search),
+                Ok(Some(true))
+            )
+    }
+
+    /// What is known about its strings without a search, if it is one pattern or one automaton.
+    #[inline]
+    pub(crate) fn prefilter(&self) -> Option<&Prefilter> {
+        match self.expr() {
+            Expr::Regex(regex) => Some(&regex.prefilter),
+            Expr::Automaton(automaton) => Some(automaton.prefilter()),
+            _ => None,
+        }
     }
 
     /// Whether its automaton is best not asked for.
@@ -149,18 +165,11 @@ impl Language {
             let named = pattern.named.clone();
             return Ok(Self::of_expr(Expr::Rule(Arc::new(pattern)), named));
         }
-        let Pattern { expr, named, .. } = pattern;
-        if expr.has_long_repeat() {
-            let loose = expr.compile_loosely(budget)?;
-            // An empty one is written out after all, so that `is_plainly_empty` can tell.
-            if !loose.is_empty() {
-                let loose_is_superset = !expr
-                    .any(&|part| matches!(part, Expr::Around { side, body } if side.negated && body.has_long_repeat()));
-                let repeats = LongRepeats { expr, loose, loose_is_superset };
-                return Ok(Self::of_expr(Expr::LongRepeats(Arc::new(repeats)), named));
-            }
-        }
-        Ok(Self::of_expr(Expr::Automaton(Arc::new(expr.compile(&[], budget)?)), named))
+        Self::of_regex(pattern.expr, pattern.named, budget)
+    }
+
+    pub(crate) fn of_regex(expr: Expr, named: CharSet, budget: &Budget) -> Result<Self> {
+        Ok(Splitter { named: &named, budget }.language(expr, 0)?.into_pattern(named))
     }
 
     pub(crate) fn star(alphabet: CharSet) -> Self {

@@ -1,11 +1,10 @@
 //! Emptiness, finiteness, inclusion and their witnesses. None of them needs a whole DFA.
 
-use super::automata::{Factor, Factors, ask_product};
-use super::checked::search_product;
-use super::{Language, LazyIntersection, Shortlex};
-use crate::automaton::{Conjunction, Extent, Finiteness};
+use super::automata::factors_of;
+use super::search::{self, ask};
+use super::{Language, Shortlex};
+use crate::automaton::{Extent, Finiteness, Question};
 use crate::error::Result;
-use crate::expr::{Expr, SHORT_STRING};
 use crate::limits::Budget;
 use crate::limits::allowance::CHECKED_AUTOMATON;
 
@@ -38,32 +37,13 @@ pub struct Compared {
     pub only_second: Option<String>,
 }
 
-/// Asks the product of one or two factors directly, and hands more to the strategy for many.
-#[inline]
-fn ask<T>(
-    factors: &[Factor],
-    budget: &Budget,
-    of_few: impl FnOnce(&Conjunction) -> Result<T>,
-    of_many: impl FnOnce(&mut LazyIntersection) -> Result<T>,
-) -> Result<T> {
-    if factors.len() <= 2 {
-        return search_product(factors, budget, of_few);
-    }
-    budget.spend(4 * factors.len())?;
-    of_many(&mut LazyIntersection::new(factors.iter().map(Factor::as_language).collect()))
-}
-
-fn is_empty(factors: &[Factor], budget: &Budget) -> Result<bool> {
-    ask(factors, budget, |few| few.is_empty(budget), |many| Ok(many.witness(budget)?.is_none()))
-}
-
 impl Language {
     /// Whether it has no string.
     ///
     /// # Errors
     /// A limit.
     pub fn is_empty(&self, budget: &Budget) -> Result<bool> {
-        is_empty(&self.factors(budget)?, budget)
+        Ok(ask(&self.factors(budget)?, Question::Emptiness, budget)? == Extent::Empty)
     }
 
     /// Whether it is empty, finite or infinite. The search stops at the first cycle that can reach
@@ -84,11 +64,7 @@ impl Language {
     /// # Errors
     /// A limit.
     pub fn finiteness_of<'a>(all: impl IntoIterator<Item = &'a Self>, budget: &Budget) -> Result<Finiteness> {
-        let mut factors = Factors::new();
-        for language in all {
-            language.add_factors(false, &mut factors, budget)?;
-        }
-        ask(&factors, budget, |few| few.finiteness(budget), |many| many.finiteness(budget))
+        Ok(ask(&factors_of(all, budget)?, Question::Finiteness, budget)?.finiteness())
     }
 
     /// [`finiteness`](Self::finiteness) with its evidence.
@@ -105,7 +81,7 @@ impl Language {
     /// # Errors
     /// A limit.
     pub fn extent(&self, budget: &Budget) -> Result<Extent> {
-        ask(&self.factors(budget)?, budget, |few| few.extent(budget), |many| many.extent(budget))
+        ask(&self.factors(budget)?, Question::Extent, budget)
     }
 
     /// Some string of the language. It can be far cheaper to find than the [`least`](Self::least).
@@ -113,8 +89,7 @@ impl Language {
     /// # Errors
     /// A limit.
     pub fn witness(&self, budget: &Budget) -> Result<Option<&str>> {
-        let search =
-            || ask(&self.factors(budget)?, budget, |few| few.witness(budget), |many| many.witness(budget));
+        let search = || Ok(ask(&self.factors(budget)?, Question::Witness, budget)?.into_string());
         Ok(self.cache().witness.get(budget, search)?.as_deref())
     }
 
@@ -124,7 +99,7 @@ impl Language {
     /// A limit.
     pub fn least(&self, budget: &Budget) -> Result<Option<&str>> {
         let search = || {
-            let least = |language: &Self| language.ask_product(budget, |all| all.least(budget));
+            let least = |language: &Self| search::least(&language.factors(budget)?, budget);
             let wider = match self.exact_or_unchecked(budget, least)? {
                 (least, None) => return Ok(least),
                 (_, Some(wider)) => wider,
@@ -137,9 +112,8 @@ impl Language {
 
     /// The [`least`](Self::least) string of both.
     pub(crate) fn least_shared(&self, other: &Self, budget: &Budget) -> Result<Option<String>> {
-        if let (Expr::Automaton(_), Expr::Automaton(_)) = (self.expr(), other.expr()) {
-            let factors = [self, other].map(|language| Factor { language, negated: false });
-            return ask_product(&factors, budget, |both| both.least(budget));
+        if self.prefilter().is_some() && other.prefilter().is_some() {
+            return search::least(&factors_of([self, other], budget)?, budget);
         }
         Ok((self & other).least(budget)?.map(str::to_owned))
     }
@@ -150,13 +124,10 @@ impl Language {
     /// A limit.
     pub fn is_subset(&self, other: &Self, budget: &Budget) -> Result<bool> {
         // The prefilter, or else one string, refutes nearly every inclusion that does not hold.
-        if let (Expr::Automaton(inner), Expr::Automaton(outer)) = (self.expr(), other.expr())
+        if let (Some(inner), Some(outer)) = (self.own_automaton(), other.prefilter())
             && !inner.may_lie_inside(outer)
         {
             budget.spend(1)?;
-            return Ok(false);
-        }
-        if self.has_short_string_outside(other, budget)? {
             return Ok(false);
         }
         if self.searches_for_less_than(other, budget)? {
@@ -168,20 +139,7 @@ impl Language {
         }
         let mut difference = self.factors(budget)?;
         other.add_factors(true, &mut difference, budget)?;
-        is_empty(&difference, budget)
-    }
-
-    /// A quick way to refute an inclusion without writing long repeats out. `false` proves nothing.
-    #[inline]
-    pub(crate) fn has_short_string_outside(&self, other: &Self, budget: &Budget) -> Result<bool> {
-        let (inner, outer) = match (self.expr(), other.expr()) {
-            (Expr::LongRepeats(inner), Expr::LongRepeats(outer)) => (&inner.loose, &outer.loose),
-            (Expr::LongRepeats(inner), Expr::Automaton(outer)) => (&inner.loose, &**outer),
-            (Expr::Automaton(inner), Expr::LongRepeats(outer)) => (&**inner, &outer.loose),
-            _ => return Ok(false),
-        };
-        let witness = Conjunction::new(&[inner], &[outer]).witness(budget)?;
-        Ok(witness.is_some_and(|witness| witness.len() <= SHORT_STRING))
+        Ok(ask(&difference, Question::Emptiness, budget)? == Extent::Empty)
     }
 
     /// Whether both have the same strings.

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::Language;
 use super::lengths::{Endings, Lengths};
-use crate::automaton::{Automaton, START, State, Subsets, character, ordinal, push_ordinal};
+use crate::automaton::{Automaton, Operand, START, State, Subsets, character, ordinal, push_ordinal};
 use crate::error::Result;
 use crate::limits::{Budget, Limits, Weigh, allowance};
 
@@ -304,7 +304,7 @@ impl Weigh for Shortlex {
 
 impl Tables {
     fn new(automaton: &Arc<Automaton>) -> Self {
-        let (subsets, endings) = (Subsets::new(automaton, false), Endings::new(automaton.clone()));
+        let (subsets, endings) = (Subsets::new(false), Endings::new(automaton.clone()));
         Self { subsets, endings, places: HashMap::new(), choices: Vec::new(), forced: String::new() }
     }
 
@@ -331,7 +331,7 @@ impl Tables {
         if let Some(&known) = self.places.get(&(subset, length)) {
             return Ok(known);
         }
-        self.subsets.expand(automaton, subset, budget)?;
+        self.subsets.expand(&mut Operand::built(automaton), subset, budget)?;
         let first = self.choices.len();
         for edge in self.subsets.edges(subset) {
             let mut live = false;

@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use super::alphabet::{below, of_same_kind};
 use super::intersection::ACTIVATES;
 use super::{Language, LazyIntersection, Random, Sampler, Shortlex, StringSet};
-use crate::automaton::{CharSet, Extent, Pump};
+use crate::automaton::{CharSet, Extent, Pump, Question};
 use crate::error::Result;
 use crate::limits::{Budget, Weigh, allowance};
 
@@ -155,7 +155,7 @@ impl LazyIntersection {
                 *repeats += 1;
                 (pump.string(*repeats - 1), FROM_PUMP)
             } else {
-                match self.searched().search(budget, |active| active.extent(budget))? {
+                match self.search_active(Question::Extent, budget)? {
                     Extent::Empty => return Ok(None),
                     Extent::Finite(string) if seen.is_used(&string) => break,
                     Extent::Finite(string) => (string, FROM_SEARCH),

@@ -63,6 +63,23 @@ pub const KEPT_RESULTS: MemoryShare = MemoryShare(4);
 
 // Shortcuts.
 
+/// Searching patterns as they were compiled, before DFAs and simulations are prepared for them.
+pub const HASTY_SEARCH: Steps = Fixed(200_000);
+/// Writing the counters of one pattern out for such a search. Without that, they stay counters.
+pub const WRITTEN_OUT: Steps = Fixed(2_000_000);
+/// Turns of searching forwards and backwards, before the search goes forwards for good.
+pub const BOTH_DIRECTIONS: [(Steps, Steps); 2] =
+    [(Fixed(100_000), Fixed(100_000)), (Fixed(20_000_000), Fixed(5_000_000))];
+/// The plain search for a least string outside an NFA, before it is found a character at a time.
+pub const LEAST_BREADTH_FIRST: Steps = Fixed(2_000_000);
+/// The DFA of a look-around. Without it, the states of that DFA are made on demand.
+pub const LOOK_AROUND_DFA: Steps = Fixed(300_000);
+/// Resolving a pattern's assertions as it is compiled. Without that, each question resolves what it meets.
+pub fn resolved_assertions(positions: usize) -> Steps {
+    Fixed(300_000 + 1000 * positions as u64)
+}
+/// Showing that a pattern with assertions matches nothing, which earns a note.
+pub const EMPTY_PATTERN: u64 = 50_000;
 /// Searching the product of many languages directly, before they are taken a few at a time.
 pub fn direct_search(languages: usize) -> u64 {
     (10_000 * languages as u64).max(50_000)

@@ -1,7 +1,7 @@
 //! The oracle that answers from automata.
 
 use super::{Closure, Inclusion, Intersection, Membership, Oracle, Order, Seen, Selection};
-use crate::automaton::{Extent, Finiteness, Pump};
+use crate::automaton::{Extent, Finiteness, Pump, Question};
 use crate::error::{Error, ErrorKind, Result};
 use crate::family::{Family, FamilyClosure};
 use crate::language::{Language, LazyIntersection, Size, StringSet, Tester, narrow_pump, shortlex_order};
@@ -88,7 +88,7 @@ impl Exact {
             return Ok(Extent::Infinite(pump));
         }
         budget.spend(STEPS_PER_LANGUAGE * indices.len())?;
-        LazyIntersection::new(Selection::of(indices).parts(&self.family)?).extent(budget)
+        LazyIntersection::new(Selection::of(indices).parts(&self.family)?).ask(Question::Extent, budget)
     }
 
     fn intersection(

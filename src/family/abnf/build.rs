@@ -127,7 +127,8 @@ impl<'a> Builder<'a> {
         }
         let of_rule = |rule: State| {
             let (start, end) = in_reading_order(linear, rule, linear.exit);
-            let automaton = self.smallest(network(&edges, linear.states, start, end, &self.budget)?)?;
+            let automaton =
+                self.smallest(network(&edges, linear.states, start, end, &self.budget)?.into())?;
             alive.add(automaton.bytes()).map(|()| automaton)
         };
         (0..linear.exit).map(of_rule).collect()
@@ -137,7 +138,7 @@ impl<'a> Builder<'a> {
     fn unfold(&self, place: usize, unfolding: &mut Unfolding) -> Built {
         self.budget.spend(10 + unfolding.open.len())?;
         if unfolding.open[place] == unfolding.depth {
-            return Expr::Chars(CharSet::EMPTY).compile(&[], &self.budget).map(Arc::new);
+            return Expr::Chars(CharSet::EMPTY).compile(&[], &self.budget);
         }
         let key = (place, unfolding.open.clone());
         if let Some(known) = unfolding.known.get(&key) {
@@ -171,10 +172,10 @@ impl<'a> Builder<'a> {
         self.smallest(Expr::Concat(exprs(parts, &callee)?).compile(&[], &self.budget)?)
     }
 
-    fn smallest(&self, nfa: Automaton) -> Built {
+    fn smallest(&self, nfa: Arc<Automaton>) -> Built {
         let dfa =
             self.budget.try_within(allowance::rule_dfa(nfa.size()), || nfa.determinize(&self.budget))?;
-        Ok(Arc::new(dfa.unwrap_or(nfa)))
+        Ok(dfa.map_or(nfa, Arc::new))
     }
 }
 

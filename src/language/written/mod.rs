@@ -64,7 +64,7 @@ impl Language {
         }
         let mut all = Conjunction::default();
         for (automaton, factor) in automata.iter().zip(&factors) {
-            if factor.negated { all.exclude(automaton) } else { all.inside.push(automaton) }
+            all.add(automaton, factor.negated);
         }
         Ok(all.product(budget)?.finish())
     }
