@@ -208,8 +208,10 @@ impl Language {
     }
 
     /// `n` distinct random strings, or all if there are fewer. Lengths are equally likely, or with
-    /// `uniform` strings are. Readable strings come first, unless `any_characters`.
-    #[pyo3(signature = (n, *, seed=0, uniform=false, any_characters=false))]
+    /// `uniform` strings are. Readable strings come first, unless `any_characters`. `cover` takes the
+    /// alternatives and optional parts in turn, and `outside` gives strings that miss the language by one edit.
+    #[pyo3(signature = (n, *, seed=0, uniform=false, any_characters=false, cover=false, outside=false))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn sample<'py>(
         &self,
         py: Python<'py>,
@@ -217,13 +219,17 @@ impl Language {
         seed: u64,
         uniform: bool,
         any_characters: bool,
+        cover: bool,
+        outside: bool,
     ) -> PyResult<Bound<'py, PyList>> {
-        collect(
-            py,
-            self.inner.samples(Sampling { seed, uniform, any_characters }, &self.limits),
-            n,
-            limitgen::Samples::next_str,
-        )
+        let mut samples = self.inner.samples(Sampling { seed, uniform, any_characters }, &self.limits);
+        if cover {
+            samples = samples.covering();
+        }
+        if outside {
+            samples = samples.outside();
+        }
+        collect(py, samples, n, limitgen::Samples::next_str)
     }
 
     /// For each of many strings, whether it is in the language.

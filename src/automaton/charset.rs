@@ -168,6 +168,18 @@ impl CharSet {
         self.wide_ranges().next().map_or(END, |(low, _)| low)
     }
 
+    /// The ordinal of the character that has `rank` smaller ones.
+    #[inline]
+    pub fn nth(&self, mut rank: u32) -> u32 {
+        for (low, high) in self.ranges() {
+            match rank.checked_sub(high - low + 1) {
+                Some(later) => rank = later,
+                None => return low + rank,
+            }
+        }
+        END
+    }
+
     /// A member that reads well in an example.
     pub fn representative(&self) -> char {
         const PREFERRED: [CharSet; 4] = [

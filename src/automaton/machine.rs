@@ -118,6 +118,14 @@ impl Machine {
         budget.spend(self.written_out.saturating_mul(4))?;
         Ok(Unfolding::new(self, budget)?.into_draft(budget)?.finish())
     }
+
+    /// The minimal DFA. Of states that differ only in their counts, a subset keeps those with the most room.
+    pub fn determinize(&self, budget: &Budget) -> Result<Automaton> {
+        Operand::unfolding(self, budget)?
+            .all_subsets(usize::MAX, budget)?
+            .unwrap_or_default()
+            .minimize(budget)
+    }
 }
 
 impl Weigh for Machine {

@@ -136,6 +136,27 @@ impl Automaton {
         Ok(draft.finish())
     }
 
+    /// The strings that inserting, replacing or deleting at most one character makes of its strings.
+    pub fn within_one_edit(&self, budget: &Budget) -> Result<Self> {
+        let draft = Draft::unfold((START, false), budget, |&(state, is_edited), edges| {
+            let mut accepting = self.accepts_at(state);
+            edges.extend(self.transitions(state).map(|(label, target)| (label.clone(), (target, is_edited))));
+            if !is_edited {
+                edges.push((CharSet::ANY, (state, true)));
+                for (_, next) in self.transitions(state) {
+                    edges.push((CharSet::ANY, (next, true)));
+                    edges.extend(
+                        self.transitions(next).map(|(label, target)| (label.clone(), (target, true))),
+                    );
+                    accepting |= self.accepts_at(next);
+                    budget.check_memory(64 * edges.len())?;
+                }
+            }
+            Ok(accepting)
+        })?;
+        Ok(draft.finish())
+    }
+
     /// Its strings, read backwards.
     pub fn reversed(&self, budget: &Budget) -> Result<Self> {
         budget.spend(12 * self.size())?;

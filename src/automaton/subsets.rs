@@ -1,9 +1,7 @@
 //! The subset construction, one state at a time.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::simulation::Simulation;
 use super::{
     Automaton, CharSet, Draft, Edge, Labels, Lists, Operand, START, State, UNBOUNDED, split_regions,
 };
@@ -170,7 +168,6 @@ impl Subsets {
     }
 
     fn make_edges(&mut self, operand: &mut Operand, subset: State, budget: &Budget) -> Result<()> {
-        self.members(subset).iter().try_for_each(|&state| operand.expand(state, budget))?;
         let mut edges = std::mem::take(&mut self.edges);
         let start = edges.len();
         let steps = self.successors(operand, subset, budget, |edge| edges.push(edge));
@@ -190,12 +187,15 @@ impl Subsets {
     #[inline]
     fn successors(
         &mut self,
-        operand: &Operand,
+        operand: &mut Operand,
         subset: State,
         budget: &Budget,
         mut emit: impl FnMut(Edge),
     ) -> Result<usize> {
         let Self { sets, splits, present, place, moves, targets, .. } = self;
+        if let Operand::Unfolding(_) = operand {
+            sets[subset].iter().try_for_each(|&state| operand.expand(state, budget))?;
+        }
         place.resize(operand.labels().len(), UNSEEN);
         present.clear();
         moves.clear();
@@ -236,6 +236,24 @@ impl Subsets {
     }
 }
 
+impl Operand<'_> {
+    /// Its DFA. `None` if that has more than `most` states.
+    pub(super) fn all_subsets(mut self, most: usize, budget: &Budget) -> Result<Option<Draft>> {
+        let (mut subsets, mut draft) = (Subsets::new(false), Draft::default());
+        while draft.len() < subsets.sets.len() {
+            if subsets.sets.len() > most {
+                return Ok(None);
+            }
+            let subset = draft.len() as State;
+            let steps = subsets.successors(&mut self, subset, budget, |edge| draft.add_numbered(edge))?;
+            draft.end_state(subsets.accepts_at(&self, subset));
+            budget.explore(steps, subsets.bytes() + draft.bytes() + self.bytes())?;
+        }
+        draft.labels = subsets.splits.labels;
+        Ok(Some(draft))
+    }
+}
+
 impl Automaton {
     /// The minimal DFA of the same language.
     pub fn determinize(&self, budget: &Budget) -> Result<Self> {
@@ -252,33 +270,11 @@ impl Automaton {
         }
         // Most automata hardly grow. The simulation is worth its cost only for those that do.
         let modest = 32 + 2 * self.len() + self.len() * self.len() / 64;
-        if let Some(draft) = self.all_subsets(None, modest, budget)? {
+        if let Some(draft) = Operand::built(self).all_subsets(modest, budget)? {
             return Ok(draft);
         }
         let simulation = self.simulation(budget)?.filter(|found| found.is_useful());
-        self.all_subsets(simulation, usize::MAX, budget).map(Option::unwrap_or_default)
-    }
-
-    /// `None` if there are more than `most`.
-    fn all_subsets(
-        &self,
-        simulation: Option<Arc<Simulation>>,
-        most: usize,
-        budget: &Budget,
-    ) -> Result<Option<Draft>> {
-        let (operand, mut subsets) = (Operand::Built(self, simulation), Subsets::new(false));
-        let mut draft = Draft::default();
-        while draft.len() < subsets.sets.len() {
-            if subsets.sets.len() > most {
-                return Ok(None);
-            }
-            let subset = draft.len() as State;
-            let steps = subsets.successors(&operand, subset, budget, |edge| draft.add_numbered(edge))?;
-            draft.end_state(subsets.accepts_at(&operand, subset));
-            budget.explore(steps, subsets.bytes() + draft.bytes())?;
-        }
-        draft.labels = subsets.splits.labels;
-        Ok(Some(draft))
+        Operand::Built(self, simulation).all_subsets(usize::MAX, budget).map(Option::unwrap_or_default)
     }
 
     pub(super) fn to_draft(&self) -> Draft {

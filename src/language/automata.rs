@@ -93,7 +93,11 @@ impl Language {
         if nfa.is_deterministic() || self.depth() > 0 {
             return Ok(nfa);
         }
-        Ok(self.cache().cheap_dfa.get_free(budget, || cheap_dfa(&nfa)).map_or(nfa, Cow::Owned))
+        Ok(self
+            .cache()
+            .cheap_dfa
+            .get_free(budget, || cheap_dfa(&nfa, self.machine()))
+            .map_or(nfa, Cow::Owned))
     }
 
     /// The automaton that it compiles to, without any determinising.
@@ -124,6 +128,7 @@ impl Language {
     pub(crate) fn dfa(&self, budget: &Budget) -> Result<Arc<Automaton>> {
         self.cache().dfa.get(budget, || match self.checked_expr(budget)? {
             Expr::All(_) | Expr::Not(_) => self.deterministic_draft(budget)?.minimize(budget),
+            _ if self.machine().is_some() => self.automaton(budget)?.determinize(budget),
             _ => self.nfa(budget)?.determinize(budget),
         })
     }
@@ -221,11 +226,12 @@ fn with_automata<'a, T>(
 }
 
 /// The result is cached for every caller, so it must not depend on the limits of this one.
-fn cheap_dfa(nfa: &Automaton) -> Option<Automaton> {
+fn cheap_dfa(nfa: &Automaton, machine: Option<&Machine>) -> Option<Automaton> {
     let limits = Limits {
         steps: allowance::cheap_dfa(nfa.size()),
         memory: allowance::CHEAP_DFA_BYTES,
         ..Limits::default()
     };
-    nfa.determinize(&limits.budget()).ok()
+    let by_counters = machine.and_then(|machine| machine.determinize(&limits.budget()).ok());
+    by_counters.or_else(|| nfa.determinize(&limits.budget()).ok())
 }

@@ -22,6 +22,13 @@ pub(super) fn ask(factors: &[Factor], mut question: Question, budget: &Budget) -
     if common.is_empty() {
         return Ok(Extent::Empty);
     }
+    let fewer;
+    let factors = if factors.iter().any(|factor| excludes_nothing(factor, &common)) {
+        fewer = Factors::from_iter(factors.iter().copied().filter(|factor| !excludes_nothing(factor, &common)));
+        &fewer
+    } else {
+        factors
+    };
     if let ([Factor { language, negated: false }], false) = (factors, question.wants_evidence())
         && let Expr::Regex(regex) = language.expr()
         && let Some(finiteness) = regex.finiteness()
@@ -52,6 +59,17 @@ fn common_prefilter(factors: &[Factor]) -> Prefilter {
         common.and(prefilter);
     }
     common
+}
+
+/// A proof that it is a complement that takes none of the common strings away.
+#[inline]
+fn excludes_nothing(factor: &Factor, common: &Prefilter) -> bool {
+    factor.negated
+        && factor.language.prefilter().is_some_and(|own| {
+            let mut both = common.clone();
+            both.and(own);
+            both.is_empty()
+        })
 }
 
 /// The first string of the pattern that needs the longest ones, if the other factors accept it. That

@@ -92,6 +92,8 @@ pub const DIRECT_PRODUCT: Steps = Fixed(100_000);
 pub const MEMBERSHIP_TABLE: u64 = 5_000_000;
 /// Finding an unused string among edits of the examples, before a search.
 pub const EDITED_EXAMPLE: Steps = Fixed(2_000_000);
+/// The DFA to draw strings from. Without it, they come from the NFA.
+pub const DFA_TO_SAMPLE: Steps = Fixed(10_000_000);
 /// The DFA of a whole intersection, before only some of its languages are sampled.
 pub const WHOLE_DFA_TO_SAMPLE: Steps = Fixed(2_000_000);
 /// The product that makes every later string in order cheap. Without it, each one takes a search.

@@ -9,6 +9,8 @@ use super::respelling::ClassDoubt;
 use crate::automaton::CharSet;
 use crate::error::{Error, Result};
 
+const MOST_NAMED_BESIDE_ASCII: u32 = 256;
+
 /// A class, and those of its characters that it names outright: not through negation, `\s` or case folding.
 pub struct Class {
     pub set: CharSet,
@@ -22,6 +24,15 @@ impl Class {
 
     pub fn unnamed(set: CharSet) -> Self {
         Self { set, named: CharSet::EMPTY }
+    }
+
+    /// If it holds printable ASCII, it names only that.
+    pub fn naming_only_ascii(self) -> Self {
+        if self.set.meets(&CharSet::PRINTABLE) {
+            Self { named: self.named.and(&CharSet::PRINTABLE), ..self }
+        } else {
+            self
+        }
     }
 
     pub fn negated_if(self, negated: bool) -> Self {
@@ -90,7 +101,8 @@ impl Parser<'_> {
     pub fn class(&mut self, start: usize) -> Result<Class> {
         let class = self.bracketed(start)?;
         self.end_class(start, &class.set)?;
-        Ok(class)
+        // A few accented letters beside ASCII ones are meant to be seen. A wide range only means "anything".
+        Ok(if class.named.len() > MOST_NAMED_BESIDE_ASCII { class.naming_only_ascii() } else { class })
     }
 
     fn bracketed(&mut self, start: usize) -> Result<Class> {

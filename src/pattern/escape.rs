@@ -27,7 +27,8 @@ impl Parser<'_> {
             );
         };
         let shorthands = (self.rules.shorthands)(self.flags);
-        let shorthand = |class: Class| Ok(Escaped::Class(class.negated_if(letter.is_uppercase())));
+        let shorthand =
+            |class: Class| Ok(Escaped::Class(class.naming_only_ascii().negated_if(letter.is_uppercase())));
         match letter {
             't' => Ok(Escaped::Code(0x09)),
             'n' => Ok(Escaped::Code(0x0A)),
@@ -56,7 +57,9 @@ impl Parser<'_> {
         let code = match escape {
             Escape::Set(set) => return Ok(Escaped::Class(Class::unnamed(set.chars().clone()))),
             Escape::NotSet(set) => return Ok(Escaped::Class(Class::unnamed(set.chars().complement()))),
-            Escape::Property { negated } => return self.property(start, negated).map(Escaped::Class),
+            Escape::Property { negated } => {
+                return Ok(Escaped::Class(self.property(start, negated)?.naming_only_ascii()));
+            }
             Escape::WordEdge(_) if in_class => self.text[..self.at].chars().next_back().map(u32::from),
             Escape::WordEdge(_) if self.rules.is_neutral => return Err(self.unknown_escape(start)),
             Escape::Anchor(_) | Escape::LastBreak if in_class => {

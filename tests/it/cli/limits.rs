@@ -33,7 +33,9 @@ fn the_default_limits_on_input() {
     assert_refused(&folder, "list doubling.toml", "--max-pattern", "doubling.toml:");
     assert_refused(&folder, "match a line.txt", "--max-line", "line.txt:1");
     assert_refused(&folder, "draw '((a{1000}){1000}){1000}'", "--max-memory", "{1000}");
-    assert_refused(&folder, "count a --max-length 99999999999", "--max-memory", "--max-length");
+    assert_refused(&folder, "count 'a*' --max-length 3999999999", "--max-memory", "--max-length");
+    let too_long = folder.run(&["count", "a", "--max-length", "99999999999"], "");
+    assert!(too_long.exit == 2 && too_long.stderr.contains("at most 4294967295"));
     assert_refused(
         &folder,
         "generate formats dates --algorithm critical-membership",
@@ -57,9 +59,9 @@ fn every_construction_heeds_lowered_limits() {
     for command in [
         "count '[ab]{0,30}a[ab]{30}'",
         "count '(a{101})+' '(a{103})+' '(a{107})+' '(a{109})+'",
-        "count '(a?){3000}'",
-        "count '(?=.*a.{30}$).*'",
-        "sample '.{0,30000}'",
+        "count '(a?b?){300000}'",
+        "draw '(?=.*a.{30}$).*'",
+        "sample '(.{0,3000}x){0,3000}'",
         "enumerate 'a*' --skip 1000000000000",
         "compare '[ab]*a[ab]{30}' '[ab]*(aa|ab)[ab]{29}|[ab]*b[ab]{28}(a|b)c'",
     ] {

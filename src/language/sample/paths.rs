@@ -8,10 +8,10 @@ use num_bigint::{BigRng010 as _, BigUint};
 use num_traits::{ToPrimitive, Zero};
 use rand::Rng;
 
-use super::lengths::{Endings, Weight};
-use super::rank::ranges;
 use crate::automaton::{Automaton, START, State, push_ordinal};
 use crate::error::Result;
+use crate::language::lengths::{Endings, Weight};
+use crate::language::rank::ranges;
 use crate::limits::{Budget, allowance};
 
 /// The source of random numbers. The same seed gives the same numbers on every platform.
