@@ -17,6 +17,7 @@ use crate::{Bench, Timed, show, time, time_with};
 const MOST_PATTERNS: usize = 300;
 const MOST_STATES: usize = 20_000;
 const TARGETS: usize = 100;
+const RUNS_FOR_TARGET: usize = 5;
 
 pub fn unlimited() -> Budget {
     Limits { steps: u64::MAX, ..Limits::default() }.budget()
@@ -148,8 +149,9 @@ fn main_job(name: &str, path: &Path, patterns: &[&str]) {
         assert!(session.summary().unwrap().fitting > 0);
         start.elapsed().as_secs_f64()
     };
+    let best = |examples| (0..RUNS_FOR_TARGET).map(|_| play(examples)).fold(f64::MAX, f64::min);
     let mut times: Vec<f64> =
-        games.iter().step_by((games.len() / TARGETS).max(1)).take(TARGETS).map(play).collect();
+        games.iter().step_by((games.len() / TARGETS).max(1)).take(TARGETS).map(best).collect();
     times.sort_by(f64::total_cmp);
     let peer = time(|| {
         let compiled =

@@ -24,7 +24,8 @@ pub(super) fn ask(factors: &[Factor], mut question: Question, budget: &Budget) -
     }
     let fewer;
     let factors = if factors.iter().any(|factor| excludes_nothing(factor, &common)) {
-        fewer = Factors::from_iter(factors.iter().copied().filter(|factor| !excludes_nothing(factor, &common)));
+        fewer =
+            Factors::from_iter(factors.iter().copied().filter(|factor| !excludes_nothing(factor, &common)));
         &fewer
     } else {
         factors

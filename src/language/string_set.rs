@@ -20,10 +20,17 @@ pub struct StringSet {
     hasher: DefaultHashBuilder,
 }
 
+/// A smaller table stays in the processor's cache, so batches would only add work.
+const FEWEST_SETTLED: usize = 110_000;
 const MOST_RECENT: usize = 3500;
 
 fn widen(&(hash, _): &(u32, u32)) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
+}
+
+#[inline]
+fn string_at<'a>(text: &'a str, ends: &[usize], position: usize) -> &'a str {
+    &text[position.checked_sub(1).map_or(0, |before| ends[before])..ends[position]]
 }
 
 impl StringSet {
@@ -37,17 +44,25 @@ impl StringSet {
     #[inline]
     pub(crate) fn insert_full(&mut self, string: &str) -> usize {
         let entry = (self.hasher.hash_one(string) as u32, self.len() as u32);
-        self.find(entry.0, string).unwrap_or_else(|| {
-            if self.recent.len() == MOST_RECENT {
-                self.recent
-                    .drain()
-                    .for_each(|entry| _ = self.settled.insert_unique(widen(&entry), entry, widen));
+        let Self { text, ends, settled, recent, .. } = self;
+        if settled.is_empty() {
+            if recent.len() == FEWEST_SETTLED {
+                std::mem::swap(settled, recent);
             }
-            self.recent.insert_unique(widen(&entry), entry, widen);
-            self.text.push_str(string);
-            self.ends.push(self.text.len());
-            entry.1 as usize
-        })
+        } else if recent.len() == MOST_RECENT {
+            recent.drain().for_each(|entry| _ = settled.insert_unique(widen(&entry), entry, widen));
+        }
+        let same =
+            |&(known, at): &(u32, u32)| known == entry.0 && string_at(text, ends, at as usize) == string;
+        if let Some(&(_, at)) = settled.find(widen(&entry), same) {
+            return at as usize;
+        }
+        let at = recent.entry(widen(&entry), same, widen).or_insert(entry).get().1;
+        if at == entry.1 {
+            text.push_str(string);
+            ends.push(text.len());
+        }
+        at as usize
     }
 
     /// How many distinct strings arrived before this one, if it is there.
@@ -102,7 +117,7 @@ impl std::ops::Index<usize> for StringSet {
 
     #[inline]
     fn index(&self, position: usize) -> &str {
-        &self.text[position.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[position]]
+        string_at(&self.text, &self.ends, position)
     }
 }
 

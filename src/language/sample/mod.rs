@@ -1,5 +1,6 @@
 //! Distinct random strings: a length first, then a uniform string of that length.
 
+mod alias;
 mod cover;
 mod near_misses;
 mod paths;

@@ -1,14 +1,16 @@
-//! Exactly uniform strings of a given length.
+//! Exactly uniform strings of a given length, from a DFA.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 use num_bigint::{BigRng010 as _, BigUint};
+use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
-use rand::Rng;
+use rand::{Rng, RngExt};
 
-use crate::automaton::{Automaton, START, State, push_ordinal};
+use super::alias::{Alias, SYMBOLS, UNITS};
+use crate::automaton::{Automaton, START, State, character};
 use crate::error::Result;
 use crate::language::lengths::{Endings, Weight};
 use crate::language::rank::ranges;
@@ -17,46 +19,43 @@ use crate::limits::{Budget, allowance};
 /// The source of random numbers. The same seed gives the same numbers on every platform.
 pub type Random = rand::rngs::Xoshiro256PlusPlus;
 
-/// A place has this many guides, one for each value of a random number's top bits.
-const GUIDES: usize = 32;
 /// The most strings in one batch, and the most characters.
-const MOST_LANES: usize = 32;
-const MOST_CHARACTERS: usize = 4096;
-
-/// A range of characters that leads out of a *place*: a state with the number of characters left. The
-/// branches of a place are adjacent in the table, and the place has the number of its first branch.
-#[derive(Clone, Copy, Default)]
-struct Branch {
-    /// The chance of this branch or an earlier one, in 32 binary digits, rounded down.
-    threshold: u32,
-    low: u32,
-    count: u32,
-    /// The place that it leads to, or 0 if that is not made yet.
-    next: u32,
-}
+const MOST_LANES: usize = 128;
+const MOST_CHARACTERS: usize = 8192;
+/// An outcome is an ASCII character in its low byte, and above that the place that it leads to, or 0 if
+/// that is not made yet.
+const NEXT_PLACE: u32 = 1 << 8;
+const MOST_PLACES: usize = 1 << 23;
+/// The outcome that stands for NUL, for all that is not ASCII, and for what rounding left over.
+const OTHER: u32 = 0;
 
 /// A range of ordinals, by its first and its length, and the state that it leads to.
 type Way = (u32, u32, State);
 
+/// A state, with the number of characters left.
+struct Place {
+    state: State,
+    /// The ways of [`OTHER`], each with the units up to its end. What rounding left over comes after them.
+    others: Vec<(Way, u64)>,
+    other_units: u64,
+}
+
 /// Chooses each character with a chance in proportion to the number of strings that continue with it.
-/// Those numbers are big integers, but a 32-bit comparison decides unless it ties.
+/// Those numbers are big integers, but their first 32 bits decide all but a few draws in a billion.
 pub(crate) struct Paths {
     dfa: Arc<Automaton>,
     endings: Endings<BigUint>,
-    places: HashMap<(State, u32), u32>,
-    branches: Vec<Branch>,
-    /// Each branch's target state. This and `ends` are rarely read, so they are kept out of [`Branch`].
-    targets: Vec<State>,
-    /// For each branch, the end of its place's branches.
-    ends: Vec<u32>,
+    /// Places are numbered from 1.
+    numbers: HashMap<(State, u32), u32>,
+    places: Vec<Place>,
+    tables: Vec<Alias>,
+    place_bytes: usize,
     /// The least `longest` among the states with several edges. A state with a smaller `longest` has a
     /// single path ahead, so one place serves it for every length.
     nearest_fork: Option<u32>,
-    /// For each place and each value of a random number's top bits, how many branches to skip. The next
-    /// branch is nearly always the right one, so the processor can predict the search.
-    guides: Vec<[u8; GUIDES]>,
-    /// Scratch: the characters of a batch, string by string.
-    ordinals: Vec<u32>,
+    /// Scratch: the characters of a batch, string by string, with NUL for each of `other_characters`.
+    text: Vec<u8>,
+    other_characters: Vec<(usize, char)>,
 }
 
 impl Paths {
@@ -66,22 +65,21 @@ impl Paths {
             nearest_fork: forks.map(|state| dfa.reach(state).longest).min(),
             endings: Endings::new(dfa.clone()),
             dfa,
-            places: HashMap::new(),
-            // Place 0 stands for every place that is not made yet. No number chooses its two branches.
-            branches: vec![Branch::default(); 2],
-            targets: vec![START; 2],
-            ends: vec![2; 2],
-            guides: vec![[0; GUIDES]; 2],
-            ordinals: Vec::new(),
+            numbers: HashMap::new(),
+            places: Vec::new(),
+            tables: Vec::new(),
+            place_bytes: 0,
+            text: Vec::new(),
+            other_characters: Vec::new(),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.endings.bytes() + (size_of::<Branch>() + 20 + GUIDES) * self.branches.len()
+        self.endings.bytes() + self.place_bytes
     }
 
-    /// Drops tables that have outgrown their share of the memory. The counts go first: they are the
-    /// bulk, and a place that is made does not need them again.
+    /// Drops tables that have outgrown their share of the memory. The counts go first, since a place
+    /// that is made does not need them again.
     #[cold]
     fn shrink_to(&mut self, room: usize) {
         self.endings = Endings::new(self.dfa.clone());
@@ -101,73 +99,110 @@ impl Paths {
         wanted: usize,
         random: &mut Random,
         budget: &Budget,
-        take: impl FnMut(&str),
+        mut take: impl FnMut(&str),
     ) -> Result<usize> {
         let lanes = wanted.min(MOST_LANES).min(MOST_CHARACTERS / length.max(1)).max(1);
         budget.spend(lanes * (2 + length / 3))?;
-        let room = budget.bytes_for(allowance::LOOKUP_TABLES);
+        if length == 0 {
+            (0..lanes).for_each(|_| take(""));
+            return Ok(lanes);
+        }
+        let room = budget.bytes_for(allowance::LOOKUP_TABLES).min(MOST_PLACES * size_of::<Alias>());
         if self.bytes() > room {
             self.shrink_to(room);
         }
-        let (mut ordinals, mut taken, mut numbers) =
-            (std::mem::take(&mut self.ordinals), [0; MOST_LANES], [0; MOST_LANES]);
-        ordinals.resize(ordinals.len().max(lanes * length), 0);
-        self.branches[0].next = 0;
+        let mut text = std::mem::take(&mut self.text);
+        text.resize(lanes * length, 0);
+        self.other_characters.clear();
+        let (mut places, mut units) =
+            ([self.place(START, length as u32, budget)?; MOST_LANES], [[0; 2]; MOST_LANES / 2]);
+        let mut outcomes = [0; MOST_LANES];
         for position in 0..length {
-            numbers[..lanes].fill_with(|| random.next_u64());
-            for (lane, (last, &bits)) in taken[..lanes].iter_mut().zip(&numbers).enumerate() {
-                (*last, ordinals[lane * length + position]) = match self.step_by_guide(*last, bits) {
-                    Some(step) => step,
-                    None => self.step(*last, (length - position) as u32, bits, random, budget)?,
-                };
+            let left = (length - position) as u32;
+            units[..lanes.div_ceil(2)].fill_with(|| halves(random.next_u64()));
+            // After the last character no place is needed.
+            let least_complete = if left == 1 { OTHER + 1 } else { NEXT_PLACE };
+            let mut least = u32::MAX;
+            for ((outcome, &place), &unit) in
+                outcomes[..lanes].iter_mut().zip(&places).zip(units.as_flattened())
+            {
+                *outcome = self.tables[place as usize - 1].outcome(unit);
+                least = least.min(*outcome);
+            }
+            if least < least_complete {
+                for (lane, outcome) in
+                    outcomes[..lanes].iter_mut().enumerate().filter(|(_, outcome)| **outcome < least_complete)
+                {
+                    *outcome = self.complete(
+                        *outcome,
+                        places[lane],
+                        left,
+                        lane * length + position,
+                        random,
+                        budget,
+                    )?;
+                }
+            }
+            for (lane, (place, &outcome)) in places.iter_mut().zip(&outcomes[..lanes]).enumerate() {
+                (*place, text[lane * length + position]) = (outcome / NEXT_PLACE, outcome as u8);
             }
         }
-        spell(&ordinals[..lanes * length], lanes, take);
-        self.ordinals = ordinals;
+        self.spell(&text, length, take);
+        self.text = text;
         Ok(lanes)
     }
 
-    /// The next branch after `last`, and an ordinal in it. The high half of `bits` chooses the branch,
-    /// and the low half the ordinal.
+    /// Finds the character and the next place of an outcome that lacks either. It is for this index of the text.
     #[inline(never)]
-    fn step(
+    fn complete(
         &mut self,
-        last: u32,
+        outcome: u32,
+        place: u32,
         left: u32,
-        bits: u64,
+        index: usize,
         random: &mut Random,
         budget: &Budget,
-    ) -> Result<(u32, u32)> {
-        let (state, point) = (self.targets[last as usize], (bits >> 32) as u32);
-        if self.branches[last as usize].next == 0 {
-            self.branches[last as usize].next = self.place(state, left, budget)?;
+    ) -> Result<u32> {
+        let Place { state, ref others, other_units } = self.places[place as usize - 1];
+        if outcome == OTHER {
+            let unit = random.random_range(0..other_units);
+            let (low, count, target) = match others.get(others.partition_point(|&(_, end)| end <= unit)) {
+                Some(&(way, _)) => way,
+                None => self.left_over_way(state, left, random, budget)?,
+            };
+            self.other_characters.push((index, character(low + random.random_range(0..count))));
+            return Ok(if left == 1 { OTHER } else { self.place(target, left - 1, budget)? * NEXT_PLACE });
         }
-        let mut branch = self.guided(last, point);
-        branch +=
-            self.branches[branch..self.ends[branch] as usize].partition_point(|next| next.threshold < point);
-        if self.branches[branch].threshold == point {
-            branch = self.break_tie(state, left, point, random, budget)?;
-        }
-        let Branch { low, count, .. } = self.branches[branch];
-        Ok((branch as u32, low + below(count, bits as u32, random)))
+        let dfa = self.dfa.clone();
+        let (label, target) = dfa
+            .transitions(state)
+            .find(|(label, _)| label.contains(character(outcome)))
+            .expect("it was drawn from an edge");
+        let next = self.place(target, left - 1, budget)? * NEXT_PLACE;
+        let is_alike =
+            |known: &&mut u32| (OTHER + 1..NEXT_PLACE).contains(*known) && label.contains(character(**known));
+        self.tables[place as usize - 1].outcomes_mut().filter(is_alike).for_each(|known| *known += next);
+        Ok(outcome + next)
     }
 
-    /// [`step`](Self::step) without a loop, for the usual case: the place is made, the guide is at most
-    /// one branch short, and there is no tie.
+    /// Hands over the strings of a batch.
     #[inline]
-    fn step_by_guide(&self, last: u32, bits: u64) -> Option<(u32, u32)> {
-        let point = (bits >> 32) as u32;
-        let mut branch = self.guided(last, point);
-        branch += usize::from(self.branches[branch].threshold < point);
-        let Branch { threshold, low, count, .. } = self.branches[branch];
-        let scaled = u64::from(bits as u32) * u64::from(count);
-        (point < threshold && scaled as u32 >= count).then(|| (branch as u32, low + (scaled >> 32) as u32))
-    }
-
-    #[inline]
-    fn guided(&self, last: u32, point: u32) -> usize {
-        let place = self.branches[last as usize].next as usize;
-        place + usize::from(self.guides[place][(point >> (32 - GUIDES.ilog2())) as usize])
+    fn spell(&mut self, text: &[u8], length: usize, mut take: impl FnMut(&str)) {
+        let text = str::from_utf8(text).expect("ASCII");
+        if self.other_characters.is_empty() {
+            return (0..text.len()).step_by(length).for_each(|start| take(&text[start..start + length]));
+        }
+        self.other_characters.sort_unstable();
+        let (mut others, mut string) = (self.other_characters.iter(), String::new());
+        for start in (0..text.len()).step_by(length) {
+            string.clear();
+            string.extend(
+                text[start..start + length]
+                    .chars()
+                    .map(|c| if c == '\0' { others.next().map_or(c, |other| other.1) } else { c }),
+            );
+            take(&string);
+        }
     }
 
     /// The expected use of each transition, if `draws` says how many strings of each length are drawn.
@@ -198,6 +233,10 @@ impl Paths {
     /// The ranges out of a place that can be completed, each with the weight up to its end.
     fn running_totals(&mut self, state: State, left: u32, budget: &Budget) -> Result<Vec<(Way, BigUint)>> {
         let mut ranges = ranges(&self.dfa, state);
+        // NUL has no symbol of its own, so it is a range by itself.
+        if let Some(&(0, high @ 1.., target)) = ranges.first() {
+            ranges.splice(..1, [(0, 0, target), (1, high, target)]);
+        }
         ranges.retain(|&(.., target)| self.dfa.reach(target).spans(left - 1));
         // If all lead to one state, its completions cancel out, and need not be counted.
         let (forks, one) = (ranges.iter().any(|range| range.2 != ranges[0].2), BigUint::one());
@@ -222,83 +261,86 @@ impl Paths {
         Ok(totals.iter().map(|(way, sum)| (*way, digits(sum) / (1u64 << 53) as f64)).collect())
     }
 
+    /// Each way's chance in whole [`UNITS`], and a weight for the rest. The characters of a range that
+    /// have symbols get equal units.
+    fn rounded_chances(
+        &mut self,
+        state: State,
+        left: u32,
+        budget: &Budget,
+    ) -> Result<Vec<(Way, u64, BigUint)>> {
+        let totals = self.running_totals(state, left, budget)?;
+        let (all, mut before) = (&totals[totals.len() - 1].1, &BigUint::ZERO);
+        let rounded = totals.iter().map(|(way, sum)| {
+            let (weight, parts) =
+                (sum - std::mem::replace(&mut before, sum), if has_symbols(*way) { way.1 } else { 1 });
+            let (units, rest) = (weight * UNITS).div_rem(&(all * parts));
+            (*way, units.to_u64().unwrap_or_default() * u64::from(parts), rest)
+        });
+        Ok(rounded.collect())
+    }
+
     #[inline]
     fn place(&mut self, state: State, left: u32, budget: &Budget) -> Result<u32> {
         let straight = self.nearest_fork.is_none_or(|fork| self.dfa.reach(state).longest < fork);
         let key = (state, if straight { 0 } else { left });
-        if let Some(&known) = self.places.get(&key) {
+        if let Some(&known) = self.numbers.get(&key) {
             return Ok(known);
         }
-        let place = self.make_place(state, left, budget)?;
-        self.places.insert(key, place);
-        Ok(place)
+        self.make_place(state, left, budget)?;
+        self.numbers.insert(key, self.places.len() as u32);
+        Ok(self.places.len() as u32)
     }
 
     #[cold]
-    fn make_place(&mut self, state: State, left: u32, budget: &Budget) -> Result<u32> {
-        let first = self.branches.len();
-        for ((low, count, target), sum) in self.running_chances(state, left, budget)? {
-            // Scaling by a power of two is exact, and the cast rounds down, the last to `u32::MAX`.
-            self.branches.push(Branch { threshold: (sum * (1u64 << 32) as f64) as u32, low, count, next: 0 });
-            self.targets.push(target);
+    fn make_place(&mut self, state: State, left: u32, budget: &Budget) -> Result<()> {
+        let (mut weights, mut others, mut end) = ([0; SYMBOLS], Vec::new(), 0);
+        for (way @ (low, count, _), units, _) in self.rounded_chances(state, left, budget)? {
+            if has_symbols(way) {
+                weights[low as usize..(low + count) as usize].fill(units / u64::from(count));
+            } else {
+                end += units;
+                others.push((way, end));
+            }
         }
-        let passed = |top: usize| {
-            self.branches[first..]
-                .partition_point(|branch| branch.threshold < (top as u32) << (32 - GUIDES.ilog2()))
-        };
-        self.guides.resize(
-            self.branches.len(),
-            std::array::from_fn(|top| passed(top).try_into().unwrap_or(u8::MAX)),
-        );
-        self.ends.resize(self.branches.len(), self.branches.len() as u32);
-        budget.spend(GUIDES)?;
-        budget.check_memory(self.bytes())?;
-        Ok(first as u32)
+        let other_units = UNITS - weights.iter().sum::<u64>();
+        weights[OTHER as usize] = other_units;
+        // A growing vector holds its old items and twice their room at once.
+        self.place_bytes += 2 * size_of::<Alias>() + size_of_val(others.as_slice());
+        self.tables.push(Alias::new(weights));
+        self.places.push(Place { state, others, other_units });
+        budget.spend(SYMBOLS)?;
+        budget.check_memory(self.bytes())
     }
 
-    /// Draws the rest of the random fraction whose first 32 digits are `point`, and returns its branch.
+    /// Draws a way in proportion to what rounding took from each.
     #[cold]
-    fn break_tie(
+    fn left_over_way(
         &mut self,
         state: State,
         left: u32,
-        point: u32,
         random: &mut Random,
         budget: &Budget,
-    ) -> Result<usize> {
-        let (totals, place) = (self.running_totals(state, left, budget)?, self.place(state, left, budget)?);
-        let all = &totals[totals.len() - 1].1;
-        let rank = (all * point + random.random_biguint_below(all)) >> 32u32;
-        Ok(place as usize + totals.partition_point(|(_, sum)| *sum <= rank))
-    }
-}
-
-/// Hands over `count` strings of one length, whose characters have these ordinals.
-fn spell(ordinals: &[u32], count: usize, mut take: impl FnMut(&str)) {
-    let length = ordinals.len() / count;
-    // ASCII is narrowed and checked in bulk, which is several times quicker than by character.
-    if ordinals.iter().fold(0, |all, ordinal| all | ordinal) < 0x80 {
-        let text = String::from_utf8(ordinals.iter().map(|&ordinal| ordinal as u8).collect()).expect("ASCII");
-        return (0..count).for_each(|string| take(&text[string * length..(string + 1) * length]));
-    }
-    let mut text = String::new();
-    for string in ordinals.chunks(length) {
-        text.clear();
-        string.iter().for_each(|&ordinal| push_ordinal(&mut text, ordinal));
-        take(&text);
-    }
-}
-
-/// An exactly uniform number below `bound`, from 32 spare bits unless those would be biased (Lemire 2019).
-#[inline]
-fn below(bound: u32, mut bits: u32, random: &mut Random) -> u32 {
-    loop {
-        let scaled = u64::from(bits) * u64::from(bound);
-        if scaled as u32 >= bound || scaled as u32 >= bound.wrapping_neg() % bound {
-            return (scaled >> 32) as u32;
+    ) -> Result<Way> {
+        let chances = self.rounded_chances(state, left, budget)?;
+        let mut rank = random.random_biguint_below(&chances.iter().map(|(.., rest)| rest).sum());
+        for (way, _, rest) in &chances {
+            if rank < *rest {
+                return Ok(*way);
+            }
+            rank -= rest;
         }
-        bits = random.next_u32();
+        unreachable!("the rank is below the sum")
     }
+}
+
+fn has_symbols((low, ..): Way) -> bool {
+    (1..SYMBOLS as u32).contains(&low)
+}
+
+#[inline]
+fn halves(bits: u64) -> [u32; 2] {
+    [bits as u32, (bits >> 32) as u32]
 }
 
 #[cfg(test)]
@@ -308,14 +350,14 @@ mod tests {
     use super::*;
     use crate::Language;
 
-    /// No seed can be expected to reach a tie, which has a chance of one in four billion.
+    /// No seed can be expected to get here, which has a chance of one in four billion.
     #[test]
-    fn a_tie_is_broken_in_proportion() {
+    fn what_rounding_leaves_over_is_drawn_in_proportion() {
         let budget = Budget::default();
         let mut paths = Paths::new(Language::new("a|[x-y]").unwrap().dfa(&budget).unwrap());
-        // A third of 2^32 is a third past a whole number, so `a` gets a third of that point.
+        // A third of 2^32 is a third past a whole number, so each letter has lost a third of a unit.
         let mut random = Random::seed_from_u64(0);
-        let ties = (0..3000).map(|_| paths.break_tie(START, 1, u32::MAX / 3, &mut random, &budget).unwrap());
-        assert!((900..1100).contains(&ties.filter(|&branch| branch == 2).count()));
+        let ways = (0..3000).map(|_| paths.left_over_way(START, 1, &mut random, &budget).unwrap());
+        assert!((900..1100).contains(&ways.filter(|way| way.0 == u32::from('a')).count()));
     }
 }
