@@ -24,6 +24,7 @@ pub struct Lines<'a> {
     origin: String,
     longest: u64,
     line: Vec<u8>,
+    batch: String,
     number: usize,
     /// Whether the last line ended in `\r`, so that a `\n` after it belongs to that line.
     after_return: bool,
@@ -54,6 +55,7 @@ impl<'a> Lines<'a> {
             origin: origin.into(),
             longest: limits.line_length,
             line: Vec::new(),
+            batch: String::new(),
             number: 0,
             after_return: false,
             is_utf16: code_unit.is_some(),
@@ -90,7 +92,32 @@ impl<'a> Lines<'a> {
         self.next_line_where(|line| !line.is_empty())
     }
 
-    /// The same, but a line of nothing but white space counts as empty too.
+    /// The next lines that are not empty: at least one before the end, and all that need no waiting.
+    ///
+    /// # Errors
+    /// As for [`next_line`](Self::next_line).
+    pub fn next_lines(&mut self) -> Result<Vec<&str>> {
+        // A line with a fault, or one that goes on past the buffer, is left to `next_line`.
+        let unread = self.reader.buffer();
+        let unread = &unread[..memchr::memchr(0, unread).unwrap_or(unread.len()).min(self.longest as usize)];
+        let whole = &unread[..memchr::memrchr2(b'\n', b'\r', unread).map_or(0, |end| end + 1)];
+        let text = str::from_utf8(whole).unwrap_or_default();
+        if text.trim_start_matches(['\n', '\r']).is_empty() {
+            return Ok(Vec::from_iter(self.next_line()?.map(|(_, line)| line)));
+        }
+        text.clone_into(&mut self.batch);
+        self.reader.consume(self.batch.len());
+        let (mut lines, mut start) = (Vec::with_capacity(self.batch.len() / 16), 0);
+        for end in memchr::memchr2_iter(b'\n', b'\r', self.batch.as_bytes()) {
+            let is_return = self.batch.as_bytes()[end] == b'\r';
+            self.number += usize::from(start < end || is_return || !self.after_return);
+            lines.extend((start < end).then(|| &self.batch[start..end]));
+            (start, self.after_return) = (end + 1, is_return);
+        }
+        Ok(lines)
+    }
+
+    /// [`next_line`](Self::next_line), but a line of nothing but white space counts as empty too.
     ///
     /// # Errors
     /// As for [`next_line`](Self::next_line).

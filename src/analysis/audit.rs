@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::RoughSize;
+use super::text_index::TextIndex;
 use crate::error::{LimitReached, Result};
 use crate::family::{Family, Member};
 use crate::language::Language;
-use crate::limits::allowance::{AUDIT, AUDIT_ONE_PAIR};
+use crate::limits::allowance::{AUDIT, AUDIT_ONE_PAIR, TEXT_INDEX};
 use crate::limits::{Account, Budget, Limits, Weigh, ask_in_parallel, fair_share};
 
 /// A rule that is dead, or may be.
@@ -59,9 +60,11 @@ pub enum Finding {
 /// languages do not fit in memory together.
 pub fn audit(family: &Family, limits: &Limits, progress: &(dyn Fn() + Sync)) -> Result<Vec<Rule>> {
     let (members, account) = family.hold(family.list_length_for("audit")?, limits)?;
+    let index = TextIndex::new(&members, account.bytes_for(TEXT_INDEX))?;
+    let account = account.less(index.bytes())?;
     let places: Vec<_> = (0..members.len()).map(|place| (place, AtomicBool::new(false))).collect();
     let answers = fair_share(&places, &account, AUDIT, |(place, was_counted), budget| {
-        let finding = examine(&members[*place].language, &members[..*place], budget);
+        let finding = examine(&members[*place].language, &members[..*place], &index, budget);
         if !was_counted.swap(true, Ordering::Relaxed) {
             progress();
         }
@@ -83,13 +86,18 @@ pub fn audit(family: &Family, limits: &Limits, progress: &(dyn Fn() + Sync)) -> 
 
 /// A string of the rule that no earlier rule matches shows that it is alive, and then there is no
 /// finding. If an earlier rule matches the string, that rule is subtracted and the search goes on.
-fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Option<Finding>> {
+fn examine(
+    rule: &Language,
+    earlier: &[Member],
+    index: &TextIndex,
+    budget: &Budget,
+) -> Result<Option<Finding>> {
     // The latest comes first: it matched what all the others left, so it is the likeliest to suffice.
     let without =
         |by: &[(usize, Language)]| rule - &Language::any(by.iter().rev().map(|(_, earlier)| earlier.clone()));
     let (mut by, mut rest) = (Vec::new(), rule.clone());
     while let Some(witness) = rest.witness(budget)? {
-        let Some(member) = first_match(earlier, witness, budget)? else { return Ok(None) };
+        let Some(member) = first_match(earlier, index, witness, budget)? else { return Ok(None) };
         by.push((member.index, member.language.clone()));
         rest = without(&by);
     }
@@ -105,8 +113,13 @@ fn examine(rule: &Language, earlier: &[Member], budget: &Budget) -> Result<Optio
     Ok(Some(if by.is_empty() { Finding::Empty } else { Finding::Shadowed { by } }))
 }
 
-fn first_match<'a>(rules: &'a [Member], string: &str, budget: &Budget) -> Result<Option<&'a Member>> {
-    for rule in rules {
+fn first_match<'a>(
+    rules: &'a [Member],
+    index: &TextIndex,
+    string: &str,
+    budget: &Budget,
+) -> Result<Option<&'a Member>> {
+    for rule in index.may_hold(string, rules.len(), budget)?.map(|place| &rules[place]) {
         // On a long list, fetching the next rule's automaton costs more than the test.
         budget.spend(3)?;
         if rule.language.contains(string, budget)? {

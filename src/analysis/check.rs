@@ -6,6 +6,7 @@ use super::bounds::{self, Bounds};
 use super::checker::Checker;
 use super::learnability::decide;
 use super::tell_tale::{self, TellTale, is_below};
+use super::text_index::TextIndex;
 use super::{LanguageReport, Learnability, Oracles, Quantity, Report, RoughSize, Verdict};
 use crate::error::Result;
 use crate::family::automatic::{CONDITIONS, Condition};
@@ -31,13 +32,28 @@ const LISTED: usize = 20;
 /// # Errors
 /// The error of building a language, or a limit if the languages do not fit in memory together.
 pub fn check(family: &Family, noise: usize, limits: &Limits) -> Result<Report> {
+    check_with_progress(family, noise, limits, &|_| ())
+}
+
+/// [`check`], which calls `progress` after each question with what that was for, from any thread.
+///
+/// # Errors
+/// Those of [`check`].
+pub fn check_with_progress(
+    family: &Family,
+    noise: usize,
+    limits: &Limits,
+    progress: &(dyn Fn(&'static str) + Sync),
+) -> Result<Report> {
     let length = family.len()?;
     let (mut members, account) = family.hold(length.unwrap_or(LISTED), limits)?;
+    let index = TextIndex::new(&members, account.bytes_for(allowance::TEXT_INDEX))?;
+    let account = account.less(index.bytes())?;
     // The rest of the check runs beside the DFAs, the searches and the lists of sub-languages that it keeps.
     let kept_bytes = account.bytes_for(allowance::KEPT_RESULTS);
     let room_each = kept_bytes / (3 * members.len().max(1));
     let shortfalls = Mutex::default();
-    let checker = Checker { account: account.less(kept_bytes)?, shortfalls: &shortfalls };
+    let checker = Checker { account: account.less(kept_bytes)?, shortfalls: &shortfalls, progress };
     let mut report = Report {
         languages: describe(&mut members, room_each, &checker)?,
         infinite: length.is_none(),
@@ -60,7 +76,7 @@ pub fn check(family: &Family, noise: usize, limits: &Limits) -> Result<Report> {
         || {
             rayon::join(
                 || bounds::pareto_scores(&infinite, cores, &checker),
-                || learn(family, &members, room_each, &mut report, &checker),
+                || learn(family, &members, &index, room_each, &mut report, &checker),
             )
         },
     );
@@ -115,12 +131,18 @@ fn describe(members: &mut [Member], room: usize, checker: &Checker) -> Result<Ve
 fn learn(
     family: &Family,
     members: &[Member],
+    index: &TextIndex,
     room: usize,
     report: &mut Report,
     checker: &Checker,
 ) -> Result<()> {
-    let found = checker.ask_each(members, allowance::CHECK_INCLUSIONS, |upper, budget| {
-        Relatives::of(upper, members, room, budget)
+    let witnesses = index.sort_by_witness(members, &checker.account)?;
+    let places: Vec<usize> = (0..members.len()).collect();
+    let found = checker.ask_each(&places, allowance::CHECK_INCLUSIONS, |&place, budget| {
+        let candidates = index.may_lie_inside(place, &witnesses);
+        budget.spend(candidates.as_ref().map_or(0, Vec::len))?;
+        let lowers = candidates.as_ref().unwrap_or(&places).iter().map(|&lower| &members[lower]);
+        Relatives::of(&members[place], lowers, room, budget)
     })?;
     let relatives: Vec<Relatives> = found.into_iter().map(Option::unwrap_or_default).collect();
     let (learnability, whole) = decide(family, checker)?;
@@ -152,9 +174,14 @@ struct Relatives {
 }
 
 impl Relatives {
-    fn of(upper: &Member, members: &[Member], room: usize, budget: &Budget) -> Result<Self> {
+    fn of<'a>(
+        upper: &Member,
+        lowers: impl Iterator<Item = &'a Member>,
+        room: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut relatives = Self { all_known: true, ..Self::default() };
-        for lower in members.iter().filter(|lower| lower.index != upper.index) {
+        for lower in lowers.filter(|lower| lower.index != upper.index) {
             let compared = budget
                 .within(allowance::CHECK_ONE_INCLUSION, || relatives.add(lower, upper, room, budget))?;
             if compared.is_none() {
@@ -168,6 +195,8 @@ impl Relatives {
     }
 
     fn add(&mut self, lower: &Member, upper: &Member, room: usize, budget: &Budget) -> Result<()> {
+        // On a long list, fetching the next automaton costs more than most tests.
+        budget.spend(6)?;
         if !lower.language.is_subset(&upper.language, budget)? {
             return Ok(());
         }

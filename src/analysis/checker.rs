@@ -9,6 +9,7 @@ use crate::limits::{Account, Budget, fair_share};
 pub(super) struct Checker<'a> {
     pub account: Account,
     pub shortfalls: &'a Mutex<Vec<LimitReached>>,
+    pub progress: &'a (dyn Fn(&'static str) + Sync),
 }
 
 impl Checker<'_> {
@@ -17,6 +18,7 @@ impl Checker<'_> {
         let budget = self.account.budget();
         let answer = budget.within(allowance, || ask(&budget))?;
         self.record(budget.take_shortfalls());
+        (self.progress)(allowance.purpose);
         Ok(answer)
     }
 
@@ -28,6 +30,11 @@ impl Checker<'_> {
         ask: impl Fn(&Q, &Budget) -> Result<A> + Sync,
     ) -> Result<Vec<Option<A>>> {
         let mut values = Vec::with_capacity(questions.len());
+        let ask = |question: &Q, budget: &Budget| {
+            let answer = ask(question, budget);
+            (self.progress)(allowance.purpose);
+            answer
+        };
         for answer in fair_share(questions, &self.account, allowance, ask)? {
             self.record(answer.shortfalls);
             values.push(answer.value);

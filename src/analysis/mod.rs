@@ -17,6 +17,7 @@ mod pareto;
 mod report;
 mod score;
 mod tell_tale;
+mod text_index;
 mod whole_family;
 
 use std::fmt;
@@ -25,7 +26,7 @@ use num_bigint::BigUint;
 
 pub use audit::{Finding, Pair, Rule, audit, audit_pairs};
 pub use breadth::Breadth;
-pub use check::check;
+pub use check::{check, check_with_progress};
 pub(crate) use complexity::{closure_dimension, complexity, members_for_bounds};
 pub(crate) use feedback::{FeedbackGame, feedback_dimension};
 pub use fitting::fitting;

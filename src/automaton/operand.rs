@@ -13,6 +13,9 @@ use crate::limits::Budget;
 /// Comparing every pair of states costs more than it saves in a larger set, unless it is a table look-up.
 const MOST_COMPARED: usize = 64;
 
+/// So few states are kept distinct by looking through them.
+const FEW: usize = 8;
+
 /// How reading a string ended.
 #[derive(PartialEq)]
 pub enum Run {
@@ -161,14 +164,16 @@ impl<'a> Operand<'a> {
                 let (edges, labels) = (self.edges(state), self.labels());
                 steps += edges.len();
                 for edge in edges.iter().filter(|edge| labels[edge.label as usize].contains(c)) {
-                    next.push(edge.target);
+                    if next.len() > FEW || !next.contains(&edge.target) {
+                        next.push(edge.target);
+                    }
                 }
             }
             budget.spend(steps / 4 + next.len())?;
             if next.is_empty() {
                 return Ok(Run::StuckAt(position));
             }
-            if current.len() > 1 {
+            if next.len() > FEW || self.may_cover(next.len()) {
                 let (kept, steps) = self.prune(next);
                 next.truncate(kept);
                 budget.spend(steps)?;

@@ -4,11 +4,13 @@
 use std::sync::OnceLock;
 
 use super::survey::Survey;
-use super::{Count, Ends, Expr};
+use super::{Case, Count, Ends, Expr};
 use crate::automaton::{Compiled, Finiteness, Prefilter};
 use crate::error::Result;
 use crate::limits::{Budget, Limits, Weigh};
 
+/// From this many bytes on, it pays to look for the texts that a string needs.
+const LONG_STRING: usize = 1024;
 /// The most bytes of a string that is spelled from the tree.
 const LONGEST_SPELLED: usize = 1024;
 
@@ -55,8 +57,18 @@ impl Regex {
         if !self.prefilter.may_hold(string) {
             return Ok(false);
         }
-        budget.spend(string.len() / 16)?;
+        if string.len() >= LONG_STRING && self.lacks_needed_text(string, budget)? {
+            return Ok(false);
+        }
+        budget.spend(string.len() / 12)?;
         Ok(self.prefilter.may_hold_characters(string) && self.compiled().accepts(string, budget)?)
+    }
+
+    #[inline(never)]
+    fn lacks_needed_text(&self, string: &str, budget: &Budget) -> Result<bool> {
+        let Some(texts) = self.expr.needed_texts(Case::Exact, 0) else { return Ok(false) };
+        budget.spend(self.bytes / 64 + texts.len() * string.len() / 128)?;
+        Ok(texts.iter().all(|text| memchr::memmem::find(string.as_bytes(), text.as_bytes()).is_none()))
     }
 
     /// `None` if the tree does not tell.

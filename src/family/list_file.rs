@@ -11,7 +11,7 @@ use crate::pattern::{self, Syntax};
 use crate::text::{matches_nothing, quoted};
 
 /// Starting threads costs more than compiling a shorter list does.
-const FEWEST_IN_PARALLEL: usize = 64;
+const FEWEST_IN_PARALLEL: usize = 256;
 
 pub(super) fn read(file: &FamilyFile, wanted: Wanted, loading: &Loading) -> Result<Contents> {
     let lines: Vec<(usize, &str)> =

@@ -12,7 +12,7 @@ const DEAD: u32 = 0;
 /// The row for strings that go beyond ASCII. Those are read again along the DFA's edges.
 const NOT_ASCII: u32 = ROW as u32;
 const FIRST_STATE_ROW: usize = 2;
-const STEPS_PER_ROW: usize = 200;
+const STEPS_PER_ROW: usize = 60;
 
 #[derive(Clone, Debug)]
 pub(crate) struct ByteTable {

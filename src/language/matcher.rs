@@ -62,7 +62,7 @@ impl Matcher {
     /// # Errors
     /// A limit. Each string has a budget of its own.
     pub fn matches_each<S: AsRef<str>>(&self, strings: &[S]) -> Result<Vec<bool>> {
-        let Some(table) = &self.table else {
+        let Some(table) = self.table.as_ref().filter(|_| strings.len() >= LANES) else {
             return strings.iter().map(|string| self.matches(string.as_ref())).collect();
         };
         let mut verdicts = vec![false; strings.len()];
@@ -130,7 +130,8 @@ impl Tester {
     #[cold]
     pub fn speed_up(&mut self, room: usize, budget: &Budget) -> Result<usize> {
         let (account, before) = (budget.account(), self.bytes());
-        self.table = self.language.byte_table(self.next_try, &account)?.filter(|table| table.bytes() <= room);
+        self.table =
+            self.language.byte_table(2 * self.next_try, &account)?.filter(|table| table.bytes() <= room);
         if self.table.is_none() && self.language.machine().is_some() {
             // Otherwise every string would unfold the machine anew.
             let pinned = account.try_within(self.spent.get(), |budget| self.language.pinned(budget))?;

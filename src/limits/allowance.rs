@@ -58,6 +58,8 @@ pub const FITTING_LANGUAGES: MemoryShare = MemoryShare(2);
 pub const FAMILY_ORDER: MemoryShare = MemoryShare(8);
 /// The look-up tables of one walk in order, or of one sampler.
 pub const LOOKUP_TABLES: MemoryShare = MemoryShare(8);
+/// The index of the texts that the languages of a list need.
+pub const TEXT_INDEX: MemoryShare = MemoryShare(8);
 /// The results that all the questions of one list keep for later.
 pub const KEPT_RESULTS: MemoryShare = MemoryShare(4);
 
@@ -84,6 +86,8 @@ pub const EMPTY_PATTERN: u64 = 50_000;
 pub fn direct_search(languages: usize) -> u64 {
     (10_000 * languages as u64).max(50_000)
 }
+/// One string of a language, by which the others that may contain it are looked up.
+pub const INDEXED_WITNESS: u64 = 20_000;
 /// Noticing that an entry's `except` leaves nothing, which earns a note.
 pub const EMPTY_ENTRY: Steps = Fixed(50_000);
 /// Building a product in one go, before it is built a factor at a time.

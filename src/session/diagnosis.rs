@@ -112,21 +112,22 @@ impl Session {
     /// The language that misses the fewest examples. Each pass tolerates twice as many misses as the
     /// last, so a near language is found quickly.
     fn nearest(&mut self, budget: &Budget) -> Result<Option<Nearest>> {
+        // For each language, how many examples it has been tested on, and how many of those it missed.
+        let mut tested = Vec::new();
         let mut tolerated = self.options.noise;
         while tolerated < self.seen.examples.len() {
             tolerated = 2 * tolerated + 1;
             let (mut best, mut most) = (None, tolerated);
-            for member in self.family.build_each(self.scope.last(), budget) {
+            for (place, member) in self.family.build_each(self.scope.last(), budget).enumerate() {
                 let member = member?;
-                let missed = count_misses(
-                    member.index,
-                    self.seen.examples.iter(),
-                    most,
-                    self.oracle.as_mut(),
-                    budget,
-                )?;
-                if missed <= most {
-                    (best, most) = (Some((member, missed)), missed.saturating_sub(1));
+                tested.resize(tested.len().max(place + 1), (0, 0));
+                let (done, missed) = &mut tested[place];
+                if let Some(spare) = most.checked_sub(*missed) {
+                    let rest = self.seen.examples.since(*done).inspect(|_| *done += 1);
+                    *missed += count_misses(member.index, rest, spare, self.oracle.as_mut(), budget)?;
+                }
+                if *missed <= most {
+                    (best, most) = (Some((member, *missed)), missed.saturating_sub(1));
                 }
             }
             if let Some((member, missed)) = best {

@@ -192,6 +192,13 @@ impl Console {
             .with_finish(indicatif::ProgressFinish::AndClear)
     }
 
+    /// The same, for questions whose number is not known beforehand.
+    pub fn open_ended_progress(&self) -> ProgressBar {
+        let style =
+            ProgressStyle::with_template("{elapsed} {human_pos} questions: {msg}").expect("a valid template");
+        self.progress(0, "").with_style(style)
+    }
+
     pub fn finish(self, elapsed: Duration) {
         self.limits_reached.iter().for_each(|limit| say(limit.as_note(flag)));
         self.closing.iter().for_each(say);

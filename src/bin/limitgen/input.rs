@@ -128,6 +128,19 @@ impl Input {
         Ok(Some((number, &self.decoded)))
     }
 
+    /// The next strings, and none at the end.
+    pub fn next_batch(&mut self) -> Result<Vec<&str>> {
+        let is_plain =
+            self.format == Format::Text && !self.skips_blank_lines && self.looks_like_json.is_some();
+        if !is_plain {
+            return Ok(Vec::from_iter(self.next()?.map(|(_, string)| string)));
+        }
+        match &mut self.source {
+            Source::Lines(lines) => lines.next_lines(),
+            Source::Column(column) => Ok(Vec::from_iter(column.next()?.map(|(_, cell)| cell))),
+        }
+    }
+
     pub fn read_all(&mut self) -> Result<StringSet> {
         let mut strings = StringSet::default();
         while let Some((_, string)) = self.next()? {

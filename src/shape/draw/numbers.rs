@@ -22,7 +22,7 @@ const FEWEST_FOR_STEP: usize = 5;
 /// A place is believed to have no high digits once that has less than this chance to be an accident.
 const ACCIDENT: f64 = 0.02;
 /// Each widening makes a range about this many times as wide.
-const WIDENING: u128 = 3;
+const WIDENING: u64 = 3;
 const ANY_DIGIT: Digit = Digit::AtMost(b'9');
 
 /// One segment for each number.
@@ -144,7 +144,7 @@ impl Numbers {
 
     /// Its range widened on both sides, without more digits.
     pub fn widened(&self, times: u32) -> RangeInclusive<u128> {
-        let margin = (self.high - self.low + 1).saturating_mul(WIDENING.saturating_pow(times) / 2);
+        let margin = (self.high - self.low + 1).saturating_mul((WIDENING.saturating_pow(times) / 2).into());
         let least = if self.starts_with_zero {
             0
         } else {
@@ -164,5 +164,5 @@ impl Numbers {
 }
 
 fn greatest_of_width(width: usize) -> u128 {
-    10u128.pow(width as u32) - 1
+    10u64.checked_pow(width as u32).map_or_else(|| 10u128.pow(width as u32), u128::from) - 1
 }

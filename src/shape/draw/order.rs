@@ -76,6 +76,12 @@ fn decimal_at(cut: &Cut, piece: usize) -> Option<f64> {
     if !is_digits(near(0)) || (near(-1) == "." && is_digits(near(-2))) {
         return None;
     }
+    if near(-1) != "-"
+        && near(1) != "."
+        && let Ok(whole) = near(0).parse::<u32>()
+    {
+        return Some(whole.into());
+    }
     let has_sign = near(-1) == "-" && Kind::at_start(near(-2)) == Kind::Mark;
     let has_decimals = near(1) == "." && is_digits(near(2));
     cut.span(&(piece - usize::from(has_sign)..piece + if has_decimals { 3 } else { 1 })).parse().ok()

@@ -15,12 +15,19 @@ const FEWEST_FOR_EQUAL_WORDS: usize = 3;
 pub(super) struct Plan {
     pub segments: Vec<Segment>,
     pub ties: Arc<Ties>,
+    /// The text of all segments, and where each starts in it.
+    pub example: Box<str>,
+    pub starts: Vec<usize>,
 }
 
 impl Plan {
     /// `countries` are the bytes at which all examples have the code of one.
     pub fn new(example: &str, segments: Vec<Segment>, ties: &Arc<Ties>, countries: &[Range<usize>]) -> Self {
-        let mut plan = Self { segments, ties: ties.clone() };
+        let starts = segments
+            .iter()
+            .scan(0, |end, segment| Some(std::mem::replace(end, *end + segment.text.len())))
+            .collect();
+        let mut plan = Self { segments, ties: ties.clone(), example: example.into(), starts };
         let cut = ties.cut(example);
         plan.take_calendar_roles(&cut, ties);
         plan.keep_prefixes(&cut, ties);

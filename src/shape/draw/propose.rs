@@ -23,7 +23,7 @@ const LAST_IS_BOLDEST: f64 = 0.6;
 pub(crate) struct Workspace {
     /// The segments to replace, with how boldly.
     changes: Vec<(usize, Boldness)>,
-    /// Every replacement so far, and where each segment's present one is.
+    /// Every replacement so far, and where the present one of each change is.
     drawn: String,
     replacements: Vec<Option<Range<usize>>>,
     /// Stretches of `changes` that are still to be made.
@@ -31,18 +31,34 @@ pub(crate) struct Workspace {
     candidate: String,
 }
 
-/// For each segment of one plan, how often in a row one set has refused its replacement.
+/// What one set has taught about one plan at one boldness.
 #[derive(Clone, Default)]
-pub(crate) struct Refusals(Vec<u8>);
+pub(crate) struct Refusals {
+    /// For each segment, how often in a row the set has refused its replacement.
+    in_a_row: Vec<u8>,
+    changeable: Vec<Changeable>,
+}
+
+/// A segment that gains from the boldness at hand or a milder one, and from which.
+#[derive(Clone)]
+struct Changeable {
+    segment: usize,
+    gains: [bool; 4],
+}
+
+/// The order of [`Changeable::gains`].
+fn from_boldest(boldness: Boldness) -> [Boldness; 4] {
+    [boldness, Boldness::Open, Boldness::Mixed, Boldness::Usual]
+}
 
 impl Refusals {
     /// Each refusal quarters the chance that a segment is tried again, which spares most tests.
     fn is_worth_trying(&self, segment: usize, random: &mut Random) -> bool {
-        self.0[segment] == 0 || below(1 << (2 * self.0[segment]), random) == 0
+        self.in_a_row[segment] == 0 || below(1 << (2 * self.in_a_row[segment]), random) == 0
     }
 
     fn record(&mut self, segment: usize, was_accepted: bool) {
-        self.0[segment] = if was_accepted { 0 } else { MOST_REFUSALS.min(self.0[segment] + 1) };
+        self.in_a_row[segment] = if was_accepted { 0 } else { MOST_REFUSALS.min(self.in_a_row[segment] + 1) };
     }
 }
 
@@ -57,8 +73,11 @@ impl Plan {
         refusals: &mut Refusals,
         mut accepts: impl FnMut(&str) -> Result<bool>,
     ) -> Result<Option<String>> {
-        self.choose_changes(boldness, random, &mut work.changes);
-        refusals.0.resize(self.segments.len(), 0);
+        if refusals.in_a_row.is_empty() {
+            *refusals =
+                Refusals { in_a_row: vec![0; self.segments.len()], changeable: self.changeable(boldness) };
+        }
+        choose_changes(&refusals.changeable, boldness, random, &mut work.changes);
         let any_change = work.changes.get(below(work.changes.len().max(1), random)).copied();
         work.changes.retain(|&(segment, _)| refusals.is_worth_trying(segment, random));
         if work.changes.is_empty() {
@@ -66,7 +85,7 @@ impl Plan {
         }
         work.drawn.clear();
         work.replacements.clear();
-        work.replacements.resize(self.segments.len(), None);
+        work.replacements.resize(work.changes.len(), None);
         work.blocks.clear();
         work.blocks.push(0..work.changes.len());
         let (mut accepted, mut tests) = (None, 0);
@@ -88,7 +107,7 @@ impl Plan {
                 accepted = Some(work.candidate.clone());
                 continue;
             }
-            work.changes[block.clone()].iter().for_each(|&(segment, _)| work.replacements[segment] = None);
+            work.replacements[block.clone()].fill(None);
             if block.len() > 1 {
                 let middle = block.start + block.len() / 2;
                 work.blocks.extend([middle..block.end, block.start..middle]);
@@ -97,42 +116,53 @@ impl Plan {
         Ok(accepted)
     }
 
-    /// One segment gets the full boldness, and the others some of it.
-    fn choose_changes(&self, boldness: Boldness, random: &mut Random, changes: &mut Vec<(usize, Boldness)>) {
-        let gaining = || (0..self.segments.len()).filter(|&at| self.segments[at].gains_from(boldness));
-        // What counts up usually stands last.
-        let boldest = match boldness {
-            Boldness::Usual => None,
-            Boldness::Mixed | Boldness::Open => gaining().nth(below(gaining().count().max(1), random)),
-            _ => gaining().rfind(|_| random.random_bool(LAST_IS_BOLDEST)).or(gaining().next_back()),
-        };
-        changes.clear();
-        for (at, segment) in self.segments.iter().enumerate() {
-            let milder = [boldness, Boldness::Open, Boldness::Mixed].into_iter().find(|&other| {
-                Boldness::Usual < other
-                    && other <= boldness
-                    && segment.gains_from(other)
-                    && random.random_bool(0.5)
-            });
-            match milder {
-                _ if boldest == Some(at) => changes.push((at, boldness)),
-                Some(other) => changes.push((at, other)),
-                None if segment.gains_from(Boldness::Usual) => changes.push((at, Boldness::Usual)),
-                None => {}
-            }
-        }
+    fn changeable(&self, boldness: Boldness) -> Vec<Changeable> {
+        let all = self.segments.iter().enumerate().map(|(at, segment)| Changeable {
+            segment: at,
+            gains: from_boldest(boldness).map(|other| other <= boldness && segment.gains_from(other)),
+        });
+        all.filter(|changeable| changeable.gains.contains(&true)).collect()
     }
 
     /// Draws a block of the changes, and writes the candidate.
     fn replace(&self, block: Range<usize>, random: &mut Random, work: &mut Workspace) {
-        for &(segment, boldness) in &work.changes[block] {
-            let start = work.drawn.len();
+        for change in block {
+            let ((segment, boldness), start) = (work.changes[change], work.drawn.len());
             self.segments[segment].draw(boldness, random, &mut work.drawn);
-            work.replacements[segment] = Some(start..work.drawn.len());
+            work.replacements[change] = Some(start..work.drawn.len());
         }
         work.candidate.clear();
-        for (segment, replacement) in self.segments.iter().zip(&work.replacements) {
-            work.candidate.push_str(replacement.clone().map_or(&segment.text, |bytes| &work.drawn[bytes]));
+        let mut copied = 0;
+        for (&(segment, _), replacement) in work.changes.iter().zip(&work.replacements) {
+            let Some(bytes) = replacement.clone() else { continue };
+            work.candidate.extend([&self.example[copied..self.starts[segment]], &work.drawn[bytes]]);
+            copied = self.starts[segment] + self.segments[segment].text.len();
         }
+        work.candidate.push_str(&self.example[copied..]);
+    }
+}
+
+/// One segment gets the full boldness, and the others some of it.
+fn choose_changes(
+    changeable: &[Changeable],
+    boldness: Boldness,
+    random: &mut Random,
+    changes: &mut Vec<(usize, Boldness)>,
+) {
+    let gaining = || changeable.iter().filter(|one| one.gains[0]).map(|one| one.segment);
+    // What counts up usually stands last.
+    let boldest = match boldness {
+        Boldness::Usual => None,
+        Boldness::Mixed | Boldness::Open => gaining().nth(below(gaining().count().max(1), random)),
+        _ => gaining().rfind(|_| random.random_bool(LAST_IS_BOLDEST)).or(gaining().next_back()),
+    };
+    changes.clear();
+    for &Changeable { segment, gains } in changeable {
+        let mut gainful =
+            from_boldest(boldness).into_iter().zip(gains).filter(|&(_, gains)| gains).map(|(other, _)| other);
+        let milder = gainful.find(|&other| other == Boldness::Usual || random.random_bool(0.5));
+        changes.extend(
+            if boldest == Some(segment) { Some(boldness) } else { milder }.map(|chosen| (segment, chosen)),
+        );
     }
 }

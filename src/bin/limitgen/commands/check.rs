@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use limitgen::analysis::{LanguageReport, Quantity, Report, RoughSize, check};
+use limitgen::analysis::{LanguageReport, Quantity, Report, RoughSize, check_with_progress};
 
 use crate::console::{Console, Exit, Outcome};
 use crate::family::Kept;
@@ -23,7 +23,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let report = check(&self.kept.open(&self.family, console)?, self.noise as usize, &console.limits)?;
+        let (family, progress) = (self.kept.open(&self.family, console)?, console.open_ended_progress());
+        let report = check_with_progress(&family, self.noise as usize, &console.limits, &|purpose| {
+            progress.set_message(purpose);
+            progress.inc(1);
+        })?;
+        drop(progress);
         console.note_limits(&report.limits_reached);
         if console.json {
             console.value(&report)?;

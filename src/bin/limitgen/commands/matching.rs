@@ -26,8 +26,13 @@ impl Match {
         let parts = self.narrowing.read(&[self.pattern], console)?;
         let matcher = parts.language().matcher(&console.limits)?;
         let (mut input, mut any) = (self.from.open(self.file.as_deref(), &console.limits)?, false);
-        while let Some((_, string)) = input.next()? {
-            if matcher.matches(string).map_err(|error| parts.blame(error))? {
+        loop {
+            let strings = input.next_batch()?;
+            if strings.is_empty() {
+                break;
+            }
+            let verdicts = matcher.matches_each(&strings).map_err(|error| parts.blame(error))?;
+            for (string, _) in strings.iter().zip(verdicts).filter(|&(_, matches)| matches) {
                 console.string(string)?;
                 any = true;
             }
