@@ -219,6 +219,8 @@ impl CoreSearch {
         if let Some(known) = self.effects.get(&key) {
             return Ok(known.clone());
         }
+        // On a long list, most of the time goes to fetching the candidate and to growing the table.
+        budget.spend(10)?;
         let mut alive = budget.reservation();
         alive.add(self.bytes())?;
         let effect = match Language::finiteness_of([core, &candidate.language], budget)? {

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::unfolding::Unfolding;
-use super::{Automaton, Draft, Edge, Operand, Reach, Run, START, State, UNBOUNDED};
+use super::{Automaton, Draft, Edge, Operand, Reach, START, State, UNBOUNDED};
 use crate::error::Result;
 use crate::limits::{Budget, Weigh};
 
@@ -157,7 +157,7 @@ impl Compiled {
     pub fn accepts(&self, string: &str, budget: &Budget) -> Result<bool> {
         match self {
             Self::Automaton(automaton) => automaton.accepts(string, budget),
-            Self::Machine(_) => Ok(self.operand(budget)?.run(string, budget)? == Run::Accepted),
+            Self::Machine(_) => self.operand(budget)?.accepts(string, budget),
         }
     }
 

@@ -6,6 +6,7 @@ mod conjunction;
 mod cycle;
 mod draft;
 mod least;
+mod long_run;
 mod machine;
 mod meets;
 mod minimize;
@@ -26,6 +27,7 @@ pub use charset::{CharSet, character, ordinal, push_ordinal, split_regions};
 pub use conjunction::{Conjunction, Question};
 pub use cycle::{Extent, Finiteness, Pump};
 pub use draft::Draft;
+pub use long_run::LONG_STRING;
 pub use machine::{Action, Assertion, Compiled, Counter, Machine};
 pub use operand::{Operand, Run};
 pub use prefilter::Prefilter;
@@ -289,7 +291,7 @@ impl Automaton {
             return Ok(false);
         }
         if !self.deterministic {
-            return Ok(Operand::built(self).run(string, budget)? == Run::Accepted);
+            return Operand::built(self).accepts(string, budget);
         }
         budget.spend(1 + string.len() / 2)?;
         Ok(self.walk(string).is_some_and(|state| self.accepts_at(state)))

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::simulation::Simulation;
 use super::unfolding::Unfolding;
-use super::{Automaton, CharSet, Edge, Machine, Reach, START, State};
+use super::{Automaton, CharSet, Edge, LONG_STRING, Machine, Reach, START, State};
 use crate::error::Result;
-use crate::limits::Budget;
+use crate::limits::{Budget, allowance};
 
 /// Comparing every pair of states costs more than it saves in a larger set, unless it is a table look-up.
 const MOST_COMPARED: usize = 64;
@@ -148,6 +148,17 @@ impl<'a> Operand<'a> {
             kept += 1;
         }
         (kept, if compares { states.len() * kept / 4 } else { 0 })
+    }
+
+    #[inline]
+    pub(super) fn accepts(&mut self, string: &str, budget: &Budget) -> Result<bool> {
+        if string.len() >= LONG_STRING
+            && let Some(Some(verdict)) = budget
+                .try_within(allowance::SUBSETS_OF_LONG_STRING, || self.accepts_by_subsets(string, budget))?
+        {
+            return Ok(verdict);
+        }
+        Ok(self.run(string, budget)? == Run::Accepted)
     }
 
     /// Follows every path at once.

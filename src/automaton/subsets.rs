@@ -155,13 +155,18 @@ impl Subsets {
         &self.edges[run.start as usize..run.end as usize]
     }
 
+    #[inline]
+    pub(super) fn is_expanded(&self, subset: State) -> bool {
+        self.expanded.get(subset as usize).is_some_and(Option::is_some)
+    }
+
     pub fn bytes(&self) -> usize {
         self.sets.bytes() + self.splits.bytes() + 12 * self.expanded.len() + 8 * self.edges.len()
     }
 
     #[inline]
     pub fn expand(&mut self, operand: &mut Operand, subset: State, budget: &Budget) -> Result<()> {
-        if self.expanded.get(subset as usize).is_some_and(Option::is_some) {
+        if self.is_expanded(subset) {
             return Ok(());
         }
         self.make_edges(operand, subset, budget)

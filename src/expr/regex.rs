@@ -5,12 +5,10 @@ use std::sync::OnceLock;
 
 use super::survey::Survey;
 use super::{Case, Count, Ends, Expr};
-use crate::automaton::{Compiled, Finiteness, Prefilter};
+use crate::automaton::{Compiled, Finiteness, LONG_STRING, Prefilter};
 use crate::error::Result;
 use crate::limits::{Budget, Limits, Weigh};
 
-/// From this many bytes on, it pays to look for the texts that a string needs.
-const LONG_STRING: usize = 1024;
 /// The most bytes of a string that is spelled from the tree.
 const LONGEST_SPELLED: usize = 1024;
 

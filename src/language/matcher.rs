@@ -130,8 +130,10 @@ impl Tester {
     #[cold]
     pub fn speed_up(&mut self, room: usize, budget: &Budget) -> Result<usize> {
         let (account, before) = (budget.account(), self.bytes());
-        self.table =
-            self.language.byte_table(2 * self.next_try, &account)?.filter(|table| table.bytes() <= room);
+        self.table = self
+            .language
+            .byte_table((2 * self.spent.get()).min(MEMBERSHIP_TABLE), &account)?
+            .filter(|table| table.bytes() <= room);
         if self.table.is_none() && self.language.machine().is_some() {
             // Otherwise every string would unfold the machine anew.
             let pinned = account.try_within(self.spent.get(), |budget| self.language.pinned(budget))?;
@@ -139,8 +141,8 @@ impl Tester {
                 self.language = pinned;
             }
         }
-        let tries_again = self.table.is_none() && self.next_try < MEMBERSHIP_TABLE;
-        self.next_try = if tries_again { 4 * self.next_try } else { u64::MAX };
+        let tries_again = self.table.is_none() && 2 * self.spent.get() < MEMBERSHIP_TABLE;
+        self.next_try = if tries_again { 4 * self.spent.get() } else { u64::MAX };
         Ok(self.bytes().saturating_sub(before))
     }
 }

@@ -92,6 +92,8 @@ pub const INDEXED_WITNESS: u64 = 20_000;
 pub const EMPTY_ENTRY: Steps = Fixed(50_000);
 /// Building a product in one go, before it is built a factor at a time.
 pub const DIRECT_PRODUCT: Steps = Fixed(100_000);
+/// Reading a long string by sets of states that are kept. Without them, every path is followed.
+pub const SUBSETS_OF_LONG_STRING: Steps = OneInRest(2);
 /// A table for membership tests. Without it, strings are tested on the NFA.
 pub const MEMBERSHIP_TABLE: u64 = 5_000_000;
 /// Finding an unused string among edits of the examples, before a search.

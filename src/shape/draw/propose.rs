@@ -12,7 +12,7 @@ use crate::language::alphabet::below;
 
 /// How many versions of one proposal are tested at most.
 const MOST_TESTS: usize = 96;
-/// How often one segment is drawn before it is left as it was.
+/// How often one segment is drawn before it is left as it was, unless it was refused the last time.
 const TRIES_FOR_ONE: usize = 3;
 const MOST_REFUSALS: u8 = 4;
 /// The chance that the last segment that can be bolder is the one, and else the one before it, and so on.
@@ -91,7 +91,9 @@ impl Plan {
         let (mut accepted, mut tests) = (None, 0);
         while let Some(block) = work.blocks.pop().filter(|_| tests < MOST_TESTS) {
             let mut passes = false;
-            for _ in 0..if block.len() == 1 { TRIES_FOR_ONE } else { 1 } {
+            let is_hopeful =
+                matches!(work.changes[block.clone()], [(segment, _)] if refusals.in_a_row[segment] == 0);
+            for _ in 0..if is_hopeful { TRIES_FOR_ONE } else { 1 } {
                 tests += 1;
                 self.replace(block.clone(), random, work);
                 passes = self.ties.mend(&mut work.candidate, boldness <= Boldness::Mixed)
