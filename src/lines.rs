@@ -101,7 +101,9 @@ impl<'a> Lines<'a> {
         let unread = self.reader.buffer();
         let unread = &unread[..memchr::memchr(0, unread).unwrap_or(unread.len()).min(self.longest as usize)];
         let whole = &unread[..memchr::memrchr2(b'\n', b'\r', unread).map_or(0, |end| end + 1)];
-        let text = str::from_utf8(whole).unwrap_or_default();
+        let valid = str::from_utf8(whole)
+            .unwrap_or_else(|_| whole.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let text = &valid[..valid.rfind(['\n', '\r']).map_or(0, |end| end + 1)];
         if text.trim_start_matches(['\n', '\r']).is_empty() {
             return Ok(Vec::from_iter(self.next_line()?.map(|(_, line)| line)));
         }

@@ -1,13 +1,15 @@
-//! `cargo bench -- [--list FILE]... [WORD]...` times limitgen beside its peers, and against itself
+//! `cargo bench -- [--list FILE]... [--problems FILE] [WORD]...` times limitgen beside its peers, and against itself
 //! at larger sizes. Only rows that have one of the words in their name are run. Every row checks
 //! its answer. See docs/performance.md.
 
+mod derivatives;
 mod dialects;
 mod lists;
 mod outside;
 mod own;
 mod python_twins;
 mod scaling;
+mod solvers;
 mod workloads;
 
 use std::fmt::Debug;
@@ -86,16 +88,20 @@ fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
 fn main() {
     std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the root exists");
     let (mut lists, mut bench) = (Vec::new(), Bench { words: Vec::new() });
+    let mut problems = PathBuf::from("benches/patterns/problems.jsonl");
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--list" => lists.push(PathBuf::from(arguments.next().expect("--list needs a file"))),
+            "--problems" => problems = arguments.next().expect("--problems needs a file").into(),
+            "--solve" => return solvers::solve_alone(arguments.next().expect("--solve needs a tool")),
             _ => bench.words.push(argument),
         }
     }
     if lists.is_empty() {
         lists = ["forms", "log-rules"].map(|name| format!("benches/patterns/{name}.txt").into()).into();
     }
+    solvers::run(&bench, &problems);
     on_threads(1, || {
         lists.iter().for_each(|path| lists::run(&bench, path));
         workloads::run(&bench);

@@ -1,6 +1,6 @@
 //! Does the time grow with the job, and no faster? Each row is a job, then ten times that job.
 
-use limitgen::analysis::Scorer;
+use limitgen::analysis::{Scorer, audit};
 use limitgen::game::{Game, Rules, Strategy};
 use limitgen::generator::Groups;
 use limitgen::{
@@ -95,6 +95,14 @@ pub fn run(bench: &Bench) {
                 ["abcdefghijklmnopqrs-1"],
                 10,
             )
+        })
+    });
+    tenfold("rules to audit", 3000, &|count| {
+        let patterns: Vec<String> = (0..count).map(|n| format!("[A-Z]{{2}}-{:x}-[a-z]*", n * 7919)).collect();
+        let rules = || Family::from_patterns(&patterns, &Loading::default()).unwrap();
+        time(|| {
+            assert!(audit(&rules(), &Limits::default(), &|| ()).unwrap().is_empty());
+            count
         })
     });
     tenfold("examples", 100_000, &|count| {

@@ -48,3 +48,11 @@ def test_a_grammar_pickles_with_its_includes_and_depth(tmp_path):
     family = Family(tmp_path / "main", format="abnf", include=[tmp_path / "more"], depth=2)
     (tmp_path / "more").unlink()
     assert list(pickle.loads(pickle.dumps(family))["nest"]) == ["(0)", "((0))"]
+
+
+def test_samples_cover_the_options_and_can_miss_by_one_edit():
+    language = Language("[a-z]{8}|off")
+    assert "off" in language.sample(2, cover=True)
+    misses = language.sample(50, cover=True, outside=True)
+    assert len(set(misses)) == 50 and not any(language.matches(misses))
+    assert {len(string) for string in misses} <= {2, 3, 4, 7, 8, 9}

@@ -9,6 +9,8 @@ use crate::automaton::{Compiled, Finiteness, LONG_STRING, Prefilter};
 use crate::error::Result;
 use crate::limits::{Budget, Limits, Weigh};
 
+/// A regex with more positions is compiled at once, since that could fail.
+const MOST_DEFERRED: usize = 100_000;
 /// The most bytes of a string that is spelled from the tree.
 const LONGEST_SPELLED: usize = 1024;
 
@@ -29,7 +31,8 @@ impl Regex {
         let mut bytes = size_of::<Self>() + expr.bytes();
         let compiled = OnceLock::new();
         // The bound on edges is often far too high. Compiling finds the true cost.
-        if is_plain && edges <= positions.saturating_mul(4).saturating_add(1000) {
+        if is_plain && positions <= MOST_DEFERRED && edges <= positions.saturating_mul(4).saturating_add(1000)
+        {
             bytes += 800 + 64 * positions + 12 * edges;
             budget.check_memory(bytes + 160 * positions)?;
             budget.spend(100 + 40 * positions + 4 * edges)?;

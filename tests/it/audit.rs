@@ -55,3 +55,20 @@ fn search_rules_with_wide_gaps_are_decided_or_unknown_but_never_cleared() {
     assert_eq!(findings(Limits::default().steps), [(3, Finding::Shadowed { by: vec![1] })]);
     assert!(findings(1000).contains(&(3, Finding::Unknown)));
 }
+
+#[test]
+fn a_long_list_is_audited_and_checked_in_few_steps() {
+    let mut rules: Vec<String> = (0..4000).map(|n| format!("[A-Z]{{2}}-{n:x}-[a-z]{{1,3}}")).collect();
+    rules.extend(["(?i)[a-z]{2}-(beef|cafe)-.+", "XY-(ff-a|BeeF-b)", "[0-9]+", "42"].map(String::from));
+    let (family, limits) = (list(&rules), Limits { steps: 200_000_000, ..Limits::default() });
+    let found = audit(&family, &limits, &|| ()).unwrap().into_iter().map(|rule| (rule.index, rule.finding));
+    let expected =
+        [(4002, vec![256, 4001]), (4004, vec![4003])].map(|(index, by)| (index, Finding::Shadowed { by }));
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+
+    rules.extend(["[A-Z]+-ff-[a-z]+", "[^\\s\\S]"].map(String::from));
+    let report = limitgen::analysis::check(&list(&rules), 1, &Limits::default()).unwrap();
+    assert_eq!(report.oracles.inclusion, limitgen::analysis::Verdict::Yes);
+    assert_eq!(report.languages[4004].contains, [256, 4006]);
+    assert_eq!(report.languages[4002].contains, [4004, 4006]);
+}

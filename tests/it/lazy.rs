@@ -139,3 +139,18 @@ fn the_least_string_outside_an_nfa_needs_no_dfa() {
         (Relation::Subset, Some(format!("1{}", "0".repeat(40))))
     );
 }
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// Long strings are first searched for the texts that they need, and then read by sets of states.
+    #[test]
+    fn long_strings_are_read_alike(pattern in counted(), middle in "[abcé]{0,12}", filler in "[abcé]{1,3}") {
+        let string = format!("{0}{middle}{0}", filler.repeat(600));
+        for (before, after) in [(".*", ".*"), (".*ab", "ca.*"), ("(?:.*é|[ab]*)", ".{0,200}c.*")] {
+            let whole = format!("{before}(?:{pattern}){after}");
+            let expected = regex::Regex::new(&format!("^{}$", plain(&whole)))?.is_match(&string);
+            prop_assert_eq!(lazy(&whole).contains(&string, &Budget::default())?, expected);
+        }
+    }
+}

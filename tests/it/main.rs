@@ -12,6 +12,7 @@ mod generators;
 mod grammars;
 mod languages;
 mod lazy;
+mod lines;
 mod patterns;
 mod reference;
 mod sampling;

@@ -139,7 +139,7 @@ impl SweptPool {
                 let Some(path) = path.filter(|_| slot.string.is_none()) else { continue };
                 if let Some(string) = self.sweep.string_of(&path, budget)? {
                     (slot.length, slot.has_met_duplicate) = (*length, drawn.contains(&string));
-                    slot.string = Some(string).filter(|_| !slot.has_met_duplicate);
+                    slot.string = (!slot.has_met_duplicate).then_some(string);
                 }
             }
             for slot in slots.iter().filter(|slot| slot.has_met_duplicate) {

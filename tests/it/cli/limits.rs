@@ -61,7 +61,7 @@ fn every_construction_heeds_lowered_limits() {
         "count '(a{101})+' '(a{103})+' '(a{107})+' '(a{109})+'",
         "count '(a?b?){300000}'",
         "draw '(?=.*a.{30}$).*'",
-        "sample '(.{0,3000}x){0,3000}'",
+        "sample '(/[a-z]{1,400})+' --max-length 60000",
         "enumerate 'a*' --skip 1000000000000",
         "compare '[ab]*a[ab]{30}' '[ab]*(aa|ab)[ab]{29}|[ab]*b[ab]{28}(a|b)c'",
     ] {
