@@ -95,10 +95,13 @@ fn examine(
     // The latest comes first: it matched what all the others left, so it is the likeliest to suffice.
     let without =
         |by: &[(usize, Language)]| rule - &Language::any(by.iter().rev().map(|(_, earlier)| earlier.clone()));
-    let (mut by, mut rest) = (Vec::new(), rule.clone());
+    let (mut by, mut rest, mut alive) = (Vec::new(), rule.clone(), budget.reservation());
     while let Some(witness) = rest.witness(budget)? {
         let Some(member) = first_match(earlier, index, witness, budget)? else { return Ok(None) };
-        by.push((member.index, member.language.clone()));
+        // It takes part in many searches, which should not all pay for preparing it.
+        let prepared = member.language.prepared_for_reuse(budget)?;
+        alive.add(prepared.bytes())?;
+        by.push((member.index, prepared));
         rest = without(&by);
     }
     // Drop the rules that the others make needless.

@@ -24,26 +24,37 @@ struct Frame {
     rounds: u32,
     /// Where the machine goes on afterwards.
     exit: State,
+    /// The number of the frame around it, or [`OUTERMOST`].
+    outer: u32,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+const OUTERMOST: u32 = u32::MAX;
+/// With the room that growing tables keep spare.
+const BYTES_PER_STATE: usize = 120;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Configuration {
     state: State,
-    /// The innermost comes last.
-    frames: SmallVec<Frame, 2>,
-    /// Pairs of an assertion's number and a state of its DFA. First comes one for each assertion: its
-    /// run on the string so far, without a marker. The obligations follow, sorted.
-    runs: SmallVec<(u32, State), 4>,
+    /// The innermost repeat.
+    frame: Option<Frame>,
+    /// The number of its [`Runs`], if the machine has assertions.
+    runs: u32,
 }
 
-type Configurations = SmallVec<Configuration, 4>;
+/// Pairs of an assertion's number and a state of its DFA. First comes one for each assertion: its run on
+/// the string so far, without a marker. The obligations follow, sorted.
+type Runs = SmallVec<(u32, State), 6>;
+type Configurations = SmallVec<Configuration, 6>;
+type Numbered<T> = IndexSet<T, hashbrown::DefaultHashBuilder>;
 
 pub struct Unfolding<'a> {
     machine: &'a Machine,
     watchers: Vec<Watcher<'a>>,
     /// The machine's own, and the parts that assertions cut them into.
     labels: Cow<'a, Labels>,
-    states: IndexSet<Configuration, hashbrown::DefaultHashBuilder>,
+    states: Numbered<Configuration>,
+    outer_frames: Numbered<Frame>,
+    runs: Numbered<Runs>,
     /// By state. The shortest length is 0 exactly if the state accepts.
     reach: Vec<Reach>,
     /// Each state's place in `edges`, once it has been expanded.
@@ -64,14 +75,19 @@ impl<'a> Unfolding<'a> {
                 .collect::<Result<_>>()?,
             labels: Cow::Borrowed(&machine.draft.labels),
             states: IndexSet::with_capacity_and_hasher(ROOM, Default::default()),
+            outer_frames: Numbered::default(),
+            runs: Numbered::default(),
             reach: Vec::with_capacity(ROOM),
             expanded: Vec::with_capacity(ROOM),
             edges: Vec::with_capacity(2 * ROOM),
             state_bytes: 0,
         };
-        let runs = (0..machine.assertions.len() as u32).map(|number| (number, START)).collect();
+        if !machine.assertions.is_empty() {
+            unfolding
+                .number_runs((0..machine.assertions.len() as u32).map(|number| (number, START)).collect());
+        }
         budget.spend(30)?;
-        unfolding.number(Configuration { state: START, frames: SmallVec::new(), runs }, budget)?;
+        unfolding.number(Configuration { state: START, frame: None, runs: 0 }, budget)?;
         Ok(unfolding)
     }
 
@@ -93,7 +109,11 @@ impl<'a> Unfolding<'a> {
 
     pub(super) fn bytes(&self) -> usize {
         let watchers: usize = self.watchers.iter().map(Watcher::bytes).sum();
-        self.state_bytes + 16 * self.edges.len() + self.labels.bytes() + watchers
+        self.state_bytes
+            + 64 * self.outer_frames.len()
+            + 16 * self.edges.len()
+            + self.labels.bytes()
+            + watchers
     }
 
     pub(super) fn may_cover(&self) -> bool {
@@ -107,17 +127,27 @@ impl<'a> Unfolding<'a> {
     /// Whether the two differ only in counts that leave the first one every choice of the second.
     #[inline]
     fn has_more_room(&self, wide: &Configuration, narrow: &Configuration) -> bool {
-        let covers = |(wide, narrow): (&Frame, &Frame)| {
-            let Counter { min, max, .. } = self.machine.counters[wide.counter as usize];
+        if (wide.state, wide.runs) != (narrow.state, narrow.runs) {
+            return false;
+        }
+        let (mut wide, mut narrow) = (wide.frame, narrow.frame);
+        while let (Some(own), Some(other)) = (wide, narrow) {
+            let Counter { min, max, .. } = self.machine.counters[own.counter as usize];
             let has_room = match max {
-                None => wide.rounds > narrow.rounds,
-                Some(_) => (min..narrow.rounds).contains(&wide.rounds),
+                None => own.rounds >= other.rounds,
+                Some(_) => own.rounds == other.rounds || (min..other.rounds).contains(&own.rounds),
             };
-            wide == narrow || (has_room && (wide.counter, wide.exit) == (narrow.counter, narrow.exit))
-        };
-        (wide.state, wide.frames.len()) == (narrow.state, narrow.frames.len())
-            && wide.frames.iter().zip(&narrow.frames).all(covers)
-            && wide.runs == narrow.runs
+            if !has_room || (own.counter, own.exit) != (other.counter, other.exit) {
+                return false;
+            }
+            (wide, narrow) = (self.around(own), self.around(other));
+        }
+        wide == narrow
+    }
+
+    #[inline]
+    fn around(&self, frame: Frame) -> Option<Frame> {
+        self.outer_frames.get_index(frame.outer as usize).copied()
     }
 
     #[inline]
@@ -127,16 +157,16 @@ impl<'a> Unfolding<'a> {
 
     fn make_edges(&mut self, state: State, budget: &Budget) -> Result<()> {
         let (machine, first) = (self.machine, self.edges.len());
-        for here in self.without_reading(self.states[state as usize].clone(), budget)? {
+        for here in self.without_reading(self.states[state as usize], budget)? {
             for edge in machine.draft.edges(here.state) {
                 if let Action::Read(label) = Action::of(edge) {
-                    self.read(label, Configuration { state: edge.target, ..here.clone() }, budget)?;
+                    self.read(label, Configuration { state: edge.target, ..here }, budget)?;
                 }
             }
         }
         self.edges[first..].sort_by_key(|edge| self.reach[edge.target as usize].shortest);
         self.expanded[state as usize] = Some(first as u32..self.edges.len() as u32);
-        budget.explore(8 + self.watchers.len(), self.bytes())
+        budget.explore(6 + self.watchers.len(), self.bytes())
     }
 
     /// Every state, as a draft.
@@ -159,7 +189,7 @@ impl<'a> Unfolding<'a> {
     fn without_reading(&mut self, from: Configuration, budget: &Budget) -> Result<Configurations> {
         let machine = self.machine;
         let (mut reached, mut next, mut done) = (Configurations::from([from]), Configurations::new(), 0);
-        while let Some(here) = reached.get(done) {
+        while let Some(&here) = reached.get(done) {
             done += 1;
             if machine.draft.accepts_at(here.state) {
                 self.end_round(here, &mut next);
@@ -172,7 +202,7 @@ impl<'a> Unfolding<'a> {
                 }
             }
             while let Some(there) = next.pop() {
-                budget.spend(4 + reached.len() * (1 + there.runs.len() / 8))?;
+                budget.spend(2 + reached.len())?;
                 if !reached.iter().any(|known| self.has_more_room(known, &there)) {
                     reached.push(there);
                 }
@@ -181,31 +211,30 @@ impl<'a> Unfolding<'a> {
         Ok(reached)
     }
 
-    fn enter(&self, counter: u32, exit: State, here: &Configuration, next: &mut Configurations) {
+    #[inline]
+    fn enter(&mut self, counter: u32, exit: State, here: Configuration, next: &mut Configurations) {
         if self.machine.counters[counter as usize].min == 0 {
-            next.push(Configuration { state: exit, ..here.clone() });
+            next.push(Configuration { state: exit, ..here });
         }
-        let mut inside = Configuration { state: self.machine.bodies[counter as usize], ..here.clone() };
-        inside.frames.push(Frame { counter, rounds: 1, exit });
-        next.push(inside);
+        let outer = here.frame.map_or(OUTERMOST, |frame| self.outer_frames.insert_full(frame).0 as u32);
+        let frame = Some(Frame { counter, rounds: 1, exit, outer });
+        next.push(Configuration { state: self.machine.bodies[counter as usize], frame, ..here });
     }
 
-    fn end_round(&self, here: &Configuration, next: &mut Configurations) {
-        let Some(&Frame { counter, rounds, exit }) = here.frames.last() else { return };
-        let Counter { min, max, .. } = self.machine.counters[counter as usize];
-        let mut after = Configuration { state: exit, ..here.clone() };
-        after.frames.pop();
-        if max.is_none_or(|max| rounds < max) {
-            let mut again = Configuration { state: self.machine.bodies[counter as usize], ..after.clone() };
-            again.frames.push(Frame {
-                counter,
-                rounds: rounds.saturating_add(1).min(max.unwrap_or(min)),
-                exit,
+    #[inline]
+    fn end_round(&self, here: Configuration, next: &mut Configurations) {
+        let Some(frame) = here.frame else { return };
+        let Counter { min, max, .. } = self.machine.counters[frame.counter as usize];
+        if max.is_none_or(|max| frame.rounds < max) {
+            let again = Frame { rounds: frame.rounds.saturating_add(1).min(max.unwrap_or(min)), ..frame };
+            next.push(Configuration {
+                state: self.machine.bodies[frame.counter as usize],
+                frame: Some(again),
+                ..here
             });
-            next.push(again);
         }
-        if rounds >= min {
-            next.push(after);
+        if frame.rounds >= min {
+            next.push(Configuration { state: frame.exit, frame: self.around(frame), ..here });
         }
     }
 
@@ -214,36 +243,35 @@ impl<'a> Unfolding<'a> {
         &mut self,
         number: u32,
         target: State,
-        here: &Configuration,
+        here: Configuration,
         budget: &Budget,
     ) -> Result<Option<Configuration>> {
-        let run = here.runs[number as usize].1;
+        let mut runs = self.runs[here.runs as usize].clone();
+        budget.spend(6 + runs.len())?;
+        let run = runs[number as usize].1;
         if run == FAILED {
             return Ok(None);
         }
         let marked = self.watchers[number as usize].moves(run, &CharSet::MARKER, budget)?.pop();
-        Ok(marked.filter(|&(_, state)| state != FAILED).map(|(_, state)| {
-            let mut there = Configuration { state: target, ..here.clone() };
-            there.runs.push((number, state));
-            self.tidy(&mut there);
-            there
-        }))
+        let Some((_, obligation)) = marked.filter(|&(_, state)| state != FAILED) else { return Ok(None) };
+        runs.push((number, obligation));
+        Ok(Some(Configuration { state: target, runs: self.number_runs(runs), ..here }))
     }
 
     /// Adds the edges that read a label. It is split wherever a run has several edges for it.
     fn read(&mut self, label: u32, to: Configuration, budget: &Budget) -> Result<()> {
         let set = &self.machine.draft.labels[label];
         // A marker belongs to an enclosing look-around, so the assertions inside it skip it.
-        if to.runs.is_empty() || set.has_marker() {
+        if self.watchers.is_empty() || set.has_marker() {
             return self.add_edge(label, to, budget);
         }
-        let mut pending: SmallVec<_, 4> = SmallVec::from([(set.clone(), to, 0)]);
-        while let Some((mut rest, mut to, run)) = pending.pop() {
-            budget.spend(6 + to.runs.len() / 4 + 4 * rest.weight())?;
-            let Some(&(number, state)) = to.runs.get(run) else {
-                self.tidy(&mut to);
-                let label = self.labels.to_mut().number(rest);
-                self.add_edge(label, to, budget)?;
+        let mut pending: SmallVec<_, 4> =
+            SmallVec::from([(set.clone(), self.runs[to.runs as usize].clone(), 0)]);
+        while let Some((mut rest, mut runs, run)) = pending.pop() {
+            budget.spend(6 + runs.len() / 2 + 4 * rest.weight())?;
+            let Some(&(number, state)) = runs.get(run) else {
+                let (label, runs) = (self.labels.to_mut().number(rest), self.number_runs(runs));
+                self.add_edge(label, Configuration { runs, ..to }, budget)?;
                 budget.check_memory(self.state_bytes + 16 * self.edges.len())?;
                 continue;
             };
@@ -251,31 +279,34 @@ impl<'a> Unfolding<'a> {
                 for (part, target) in self.watchers[number as usize].moves(state, &rest, budget)? {
                     if target != FAILED {
                         rest = rest.minus(&part);
-                        to.runs[run].1 = target;
-                        pending.push((part, to.clone(), run + 1));
+                        runs[run].1 = target;
+                        pending.push((part, runs.clone(), run + 1));
                     }
                 }
             }
             if run < self.watchers.len() && !rest.is_empty() {
-                to.runs[run].1 = FAILED;
-                pending.push((rest, to, run + 1));
+                runs[run].1 = FAILED;
+                pending.push((rest, runs, run + 1));
             }
         }
         Ok(())
     }
 
-    /// Drops duplicate obligations, and those that are met whatever follows.
-    fn tidy(&self, configuration: &mut Configuration) {
-        let obligations = configuration.runs.drain(self.watchers.len()..);
-        let mut open: SmallVec<_, 6> = obligations.filter(|&(_, state)| state != MET).collect();
+    /// First drops duplicate obligations, and those that are met whatever follows.
+    fn number_runs(&mut self, mut runs: Runs) -> u32 {
+        let mut open: Runs = runs.drain(self.watchers.len()..).filter(|&(_, state)| state != MET).collect();
         open.sort_unstable();
         open.dedup();
-        configuration.runs.extend(open);
+        runs.extend(open);
+        let bytes = 3 * size_of::<Runs>() + 16 * runs.len();
+        let (number, is_new) = self.runs.insert_full(runs);
+        self.state_bytes += if is_new { bytes } else { 0 };
+        number as u32
     }
 
     #[inline]
     fn add_edge(&mut self, label: u32, to: Configuration, budget: &Budget) -> Result<()> {
-        budget.spend(10 + to.runs.len())?;
+        budget.spend(8)?;
         let target = self.number(to, budget)?;
         if !self.reach(target).is_empty() {
             self.edges.push(Edge { label, target });
@@ -286,8 +317,7 @@ impl<'a> Unfolding<'a> {
     fn number(&mut self, configuration: Configuration, budget: &Budget) -> Result<State> {
         let (state, is_new) = self.states.insert_full(configuration);
         if is_new {
-            let Configuration { frames, runs, .. } = &self.states[state];
-            self.state_bytes += 2 * size_of::<Configuration>() + 12 * frames.len() + 8 * runs.len();
+            self.state_bytes += BYTES_PER_STATE;
             let mut reach = self.bounds(&self.states[state]);
             if reach.shortest == 0 && !self.watchers.is_empty() && !self.accepts(state, budget)? {
                 reach.shortest = 1;
@@ -299,21 +329,27 @@ impl<'a> Unfolding<'a> {
     }
 
     fn accepts(&mut self, state: usize, budget: &Budget) -> Result<bool> {
-        let reached = self.without_reading(self.states[state].clone(), budget)?;
+        let reached = self.without_reading(self.states[state], budget)?;
         let is_at_end =
-            |here: &&Configuration| here.frames.is_empty() && self.machine.draft.accepts_at(here.state);
+            |here: &&Configuration| here.frame.is_none() && self.machine.draft.accepts_at(here.state);
         Ok(reached.iter().filter(is_at_end).any(|here| self.bounds(here).shortest == 0))
     }
 
     /// Without assertions, these are the true lengths.
     fn bounds(&self, configuration: &Configuration) -> Reach {
         let mut reach = self.machine.reach[configuration.state as usize];
-        for &Frame { counter, rounds, exit } in &configuration.frames {
+        for Frame { counter, rounds, exit, .. } in
+            std::iter::successors(configuration.frame, |&frame| self.around(frame))
+        {
             let Counter { min, max, round } = self.machine.counters[counter as usize];
             let rest = round.repeated(min.saturating_sub(rounds), max.map(|max| max - rounds));
             reach = reach.then(rest).then(self.machine.reach[exit as usize]);
         }
-        for &(number, state) in &configuration.runs[self.watchers.len()..] {
+        for &(number, state) in self
+            .runs
+            .get_index(configuration.runs as usize)
+            .map_or(&[][..], |runs| &runs[self.watchers.len()..])
+        {
             reach.shortest = reach.shortest.max(self.watchers[number as usize].shortest(state));
         }
         reach

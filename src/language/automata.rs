@@ -60,6 +60,14 @@ impl Language {
         })
     }
 
+    /// [`pinned`](Self::pinned) if it is one pattern and that is affordable, and otherwise itself.
+    pub(crate) fn prepared_for_reuse(&self, budget: &Budget) -> Result<Self> {
+        if !self.is_pattern() {
+            return Ok(self.clone());
+        }
+        Ok(budget.try_within(allowance::WRITTEN_OUT, || self.pinned(budget))?.unwrap_or_else(|| self.clone()))
+    }
+
     /// Its machine, if it is a pattern whose automaton is not written out.
     #[inline]
     pub(super) fn machine(&self) -> Option<&Machine> {
@@ -90,7 +98,9 @@ impl Language {
     #[inline]
     pub(crate) fn automaton(&self, budget: &Budget) -> Result<Held<'_>> {
         let nfa = self.nfa(budget)?;
-        if nfa.is_deterministic() || self.depth() > 0 {
+        // A product of DFAs is deterministic too, but far from minimal.
+        let may_gain = if self.depth() == 0 { !nfa.is_deterministic() } else { self.is_pattern() };
+        if !may_gain {
             return Ok(nfa);
         }
         Ok(self

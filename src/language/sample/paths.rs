@@ -35,8 +35,9 @@ type Way = (u32, u32, State);
 /// A state, with the number of characters left.
 struct Place {
     state: State,
-    /// The ways of [`OTHER`], each with the units up to its end. What rounding left over comes after them.
-    others: Vec<(Way, u64)>,
+    /// The ways of [`OTHER`], each with the units up to its end and with its next place, or 0. What rounding left
+    /// over comes after them.
+    others: Vec<(Way, u64, u32)>,
     other_units: u64,
 }
 
@@ -53,9 +54,9 @@ pub(crate) struct Paths {
     /// The least `longest` among the states with several edges. A state with a smaller `longest` has a
     /// single path ahead, so one place serves it for every length.
     nearest_fork: Option<u32>,
-    /// Scratch: the characters of a batch, string by string, with NUL for each of `other_characters`.
+    /// Scratch: the characters of a batch, string by string, with NUL where `other_characters` has one.
     text: Vec<u8>,
-    other_characters: Vec<(usize, char)>,
+    other_characters: Vec<char>,
 }
 
 impl Paths {
@@ -113,7 +114,6 @@ impl Paths {
         }
         let mut text = std::mem::take(&mut self.text);
         text.resize(lanes * length, 0);
-        self.other_characters.clear();
         let (mut places, mut units) =
             ([self.place(START, length as u32, budget)?; MOST_LANES], [[0; 2]; MOST_LANES / 2]);
         let mut outcomes = [0; MOST_LANES];
@@ -166,12 +166,24 @@ impl Paths {
         let Place { state, ref others, other_units } = self.places[place as usize - 1];
         if outcome == OTHER {
             let unit = random.random_range(0..other_units);
-            let (low, count, target) = match others.get(others.partition_point(|&(_, end)| end <= unit)) {
-                Some(&(way, _)) => way,
-                None => self.left_over_way(state, left, random, budget)?,
+            let chosen = others.partition_point(|&(_, end, _)| end <= unit);
+            let ((low, count, target), mut next) = match others.get(chosen) {
+                Some(&(way, _, next)) => (way, next),
+                None => (self.left_over_way(state, left, random, budget)?, 0),
             };
-            self.other_characters.push((index, character(low + random.random_range(0..count))));
-            return Ok(if left == 1 { OTHER } else { self.place(target, left - 1, budget)? * NEXT_PLACE });
+            if self.other_characters.len() <= index {
+                self.other_characters.resize(MOST_CHARACTERS.max(2 * index), '\0');
+            }
+            self.other_characters[index] = character(low + random.random_range(0..count));
+            if next == 0 && left > 1 {
+                next = self.place(target, left - 1, budget)?;
+                self.places[place as usize - 1]
+                    .others
+                    .get_mut(chosen)
+                    .into_iter()
+                    .for_each(|other| other.2 = next);
+            }
+            return Ok(next * NEXT_PLACE);
         }
         let dfa = self.dfa.clone();
         let (label, target) = dfa
@@ -187,20 +199,17 @@ impl Paths {
 
     /// Hands over the strings of a batch.
     #[inline]
-    fn spell(&mut self, text: &[u8], length: usize, mut take: impl FnMut(&str)) {
+    fn spell(&self, text: &[u8], length: usize, mut take: impl FnMut(&str)) {
         let text = str::from_utf8(text).expect("ASCII");
-        if self.other_characters.is_empty() {
+        if !text.contains('\0') {
             return (0..text.len()).step_by(length).for_each(|start| take(&text[start..start + length]));
         }
-        self.other_characters.sort_unstable();
-        let (mut others, mut string) = (self.other_characters.iter(), String::new());
+        let mut string = String::new();
         for start in (0..text.len()).step_by(length) {
             string.clear();
-            string.extend(
-                text[start..start + length]
-                    .chars()
-                    .map(|c| if c == '\0' { others.next().map_or(c, |other| other.1) } else { c }),
-            );
+            for (index, byte) in (start..).zip(text[start..start + length].bytes()) {
+                string.push(if byte == 0 { self.other_characters[index] } else { byte.into() });
+            }
             take(&string);
         }
     }
@@ -300,7 +309,7 @@ impl Paths {
                 weights[low as usize..(low + count) as usize].fill(units / u64::from(count));
             } else {
                 end += units;
-                others.push((way, end));
+                others.push((way, end, 0));
             }
         }
         let other_units = UNITS - weights.iter().sum::<u64>();
