@@ -110,6 +110,17 @@ impl Machine {
         !self.counters.is_empty() || self.assertions.iter().any(|one| !matches!(one, Assertion::Dfa(_)))
     }
 
+    /// A machine for a superset of its strings, whose counters stop at 1.
+    pub fn loosened(&self) -> Self {
+        let loosen = |counter: &Counter| Counter { min: counter.min.min(1), max: None, ..*counter };
+        Self::new(
+            self.draft.clone(),
+            self.counters.iter().map(loosen).collect(),
+            self.assertions.clone(),
+            self.draft.len(),
+        )
+    }
+
     /// The automaton with the same language.
     pub fn unfold(&self, budget: &Budget) -> Result<Automaton> {
         // A huge repeat is refused at once.

@@ -99,7 +99,7 @@ impl<'a> Product<'a> {
         let mut bytes = self.search_bytes + tuples.bytes() + meets.bytes();
         for (part, &subset) in outside.iter_mut().zip(&from[inside.len()..]) {
             if part.subsets.accepts_all(&mut part.operand, subset, budget)? {
-                return Ok(());
+                return budget.spend(4 + from.len());
             }
             part.subsets.expand(&mut part.operand, subset, budget)?;
             bytes += part.subsets.bytes() + part.operand.bytes();

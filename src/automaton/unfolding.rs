@@ -226,7 +226,8 @@ impl<'a> Unfolding<'a> {
         let Some(frame) = here.frame else { return };
         let Counter { min, max, .. } = self.machine.counters[frame.counter as usize];
         if max.is_none_or(|max| frame.rounds < max) {
-            let again = Frame { rounds: frame.rounds.saturating_add(1).min(max.unwrap_or(min)), ..frame };
+            let again =
+                Frame { rounds: frame.rounds.saturating_add(1).min(max.unwrap_or(min.max(1))), ..frame };
             next.push(Configuration {
                 state: self.machine.bodies[frame.counter as usize],
                 frame: Some(again),

@@ -102,7 +102,7 @@ pub(super) fn search(factors: &[Factor], question: Question, budget: &Budget) ->
         return search_checked_product(factors, budget, |all| all.ask(question, budget));
     }
     let Some(cases) = cases(factors, budget)? else {
-        return on_product(factors, budget, |all| all.ask(question, budget));
+        return on_product(factors, Extent::Empty, budget, |all| all.ask(question, budget));
     };
     let mut best = Extent::Empty;
     for case in cases {
@@ -123,7 +123,7 @@ pub(super) fn least(factors: &[Factor], budget: &Budget) -> Result<Option<String
         return Ok(None);
     }
     let Some(cases) = cases(factors, budget)? else {
-        return on_product(factors, budget, |all| all.least(budget));
+        return on_product(factors, None, budget, |all| all.least(budget));
     };
     let of_cases = cases.iter().map(|case| least(case, budget)).collect::<Result<Vec<_>>>()?;
     Ok(of_cases.into_iter().flatten().min_by(|a, b| shortlex_order(a, b)))
@@ -157,7 +157,12 @@ enum Part<'a> {
 
 /// Most searches end long before a DFA or a simulation would have paid off, so those wait for a second try.
 #[inline]
-fn on_product<T>(factors: &[Factor], budget: &Budget, run: impl Fn(&Conjunction) -> Result<T>) -> Result<T> {
+fn on_product<T>(
+    factors: &[Factor],
+    if_empty: T,
+    budget: &Budget,
+    run: impl Fn(&Conjunction) -> Result<T>,
+) -> Result<T> {
     let hasty = with_parts(factors, true, budget, |all, is_deterministic| {
         if is_deterministic {
             run(all).map(Some)
@@ -165,7 +170,32 @@ fn on_product<T>(factors: &[Factor], budget: &Budget, run: impl Fn(&Conjunction)
             budget.try_within(allowance::HASTY_SEARCH, || run(all))
         }
     })?;
-    hasty.map_or_else(|| with_parts(factors, false, budget, |all, _| run(all)), Ok)
+    match hasty {
+        Some(found) => Ok(found),
+        None if is_empty_without_counts(factors, budget)? => Ok(if_empty),
+        None => with_parts(factors, false, budget, |all, _| run(all)),
+    }
+}
+
+/// Most inclusions of a pattern with long repeats hold whatever its counts are. `false` proves nothing.
+#[cold]
+fn is_empty_without_counts(factors: &[Factor], budget: &Budget) -> Result<bool> {
+    let (counting, others): (Vec<Factor>, Vec<Factor>) =
+        factors.iter().partition(|factor| !factor.negated && factor.language.machine().is_some());
+    if counting.is_empty() {
+        return Ok(false);
+    }
+    with_parts(&others, true, budget, |others, _| {
+        let found = budget.try_within(allowance::HASTY_SEARCH, || {
+            let machines = || counting.iter().filter_map(|factor| factor.language.machine());
+            budget.spend(machines().map(Weigh::bytes).sum::<usize>() / 8)?;
+            let (loosened, mut all): (Vec<Machine>, _) =
+                (machines().map(Machine::loosened).collect(), others.clone());
+            loosened.iter().for_each(|machine| all.add_machine(machine, false));
+            all.ask(Question::Emptiness, budget)
+        })?;
+        Ok(found == Some(Extent::Empty))
+    })
 }
 
 /// `work` also learns whether all parts are DFAs.

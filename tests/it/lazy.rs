@@ -117,6 +117,7 @@ fn hard_problems_take_few_steps() {
         ("(?:(?:xy){1000}z){1000}".into(), "", false),
         ("(?:x?){2000}".into(), "x{0,2000}", true),
         (r"(\w{1,200}/){1,200}\.txt".into(), r".*//.*|\w{201,}/.*", false),
+        (r"(\w{1,2000}/){1,2000}".into(), r"(\w+/)*", true),
         ("[xy]{41,}".into(), ".*x.{40}|.*y.{40}", true),
         (r"(?:\p{Lu}\p{Ll}{1,63} ){8}".into(), r"[\p{L} ]{1,2048}", true),
         (r"w[0-9]{3,20}".into(), &format!(".*(?:{blocked}).*"), false),
