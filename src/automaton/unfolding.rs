@@ -250,8 +250,8 @@ impl<'a> Unfolding<'a> {
         let mut runs = self.runs[here.runs as usize].clone();
         budget.spend(6 + runs.len())?;
         let run = runs[number as usize].1;
-        if run == FAILED {
-            return Ok(None);
+        if run == FAILED || run == MET {
+            return Ok((run == MET).then_some(Configuration { state: target, ..here }));
         }
         let marked = self.watchers[number as usize].moves(run, &CharSet::MARKER, budget)?.pop();
         let Some((_, obligation)) = marked.filter(|&(_, state)| state != FAILED) else { return Ok(None) };
@@ -276,6 +276,10 @@ impl<'a> Unfolding<'a> {
                 budget.check_memory(self.state_bytes + 16 * self.edges.len())?;
                 continue;
             };
+            if state == MET {
+                pending.push((rest, runs, run + 1));
+                continue;
+            }
             if state != FAILED {
                 for (part, target) in self.watchers[number as usize].moves(state, &rest, budget)? {
                     if target != FAILED {

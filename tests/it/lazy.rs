@@ -133,6 +133,14 @@ fn hard_problems_take_few_steps() {
 }
 
 #[test]
+fn a_look_around_on_demand_may_be_settled_before_its_place() {
+    let pattern = language(r"[abz]*(?<!^z[abz]*a[abz]{24})!");
+    for (before, holds) in [("b".to_owned(), true), (format!("za{}", "b".repeat(24)), false)] {
+        assert_eq!(pattern.contains(&format!("{before}!"), &Budget::default()).unwrap(), holds);
+    }
+}
+
+#[test]
 fn the_least_string_outside_an_nfa_needs_no_dfa() {
     let compared = language("[01]*0[01]{40}").compare(&language("[01]{41,}"), &Budget::default()).unwrap();
     assert_eq!(
