@@ -88,7 +88,8 @@ impl SweptPool {
         let Some((length, _)) = lengths.next(budget)?.filter(|&(length, _)| length <= self.longest) else {
             return Ok(false);
         };
-        *self = Self::new(self.automaton.clone(), length..=length, self.longest, budget)?;
+        // `taken` stays: a window that was shortened may have given strings of this length.
+        (self.first, self.sweep) = (length, Sweep::new(self.automaton.clone(), length..=length, budget)?);
         Ok(true)
     }
 
