@@ -139,7 +139,7 @@ impl Subsets {
 
     /// The distance to acceptance.
     #[inline]
-    pub(super) fn shortest(&self, operand: &Operand, subset: State) -> u32 {
+    fn shortest(&self, operand: &Operand, subset: State) -> u32 {
         self.members(subset).iter().map(|&state| operand.reach(state).shortest).min().unwrap_or(UNBOUNDED)
     }
 

@@ -196,7 +196,9 @@ impl<'a> Unfolding<'a> {
             }
             for edge in machine.draft.edges(here.state) {
                 match Action::of(edge) {
-                    Action::Assert(number) => next.extend(self.pass(number, edge.target, here, budget)?),
+                    Action::Assert(number) => {
+                        self.pass(number, Configuration { state: edge.target, ..here }, &mut next, budget)?
+                    }
                     Action::Count(counter) => self.enter(counter, edge.target, here, &mut next),
                     _ => {}
                 }
@@ -243,20 +245,22 @@ impl<'a> Unfolding<'a> {
     fn pass(
         &mut self,
         number: u32,
-        target: State,
-        here: Configuration,
+        there: Configuration,
+        next: &mut Configurations,
         budget: &Budget,
-    ) -> Result<Option<Configuration>> {
-        let mut runs = self.runs[here.runs as usize].clone();
-        budget.spend(6 + runs.len())?;
-        let run = runs[number as usize].1;
-        if run == FAILED || run == MET {
-            return Ok((run == MET).then_some(Configuration { state: target, ..here }));
+    ) -> Result<()> {
+        let obligations = match self.runs[there.runs as usize][number as usize].1 {
+            FAILED => return Ok(()),
+            MET => SmallVec::from([MET]),
+            run => self.watchers[number as usize].mark(run, budget)?,
+        };
+        for obligation in obligations {
+            let mut runs = self.runs[there.runs as usize].clone();
+            budget.spend(6 + runs.len())?;
+            runs.push((number, obligation));
+            next.push(Configuration { runs: self.number_runs(runs), ..there });
         }
-        let marked = self.watchers[number as usize].moves(run, &CharSet::MARKER, budget)?.pop();
-        let Some((_, obligation)) = marked.filter(|&(_, state)| state != FAILED) else { return Ok(None) };
-        runs.push((number, obligation));
-        Ok(Some(Configuration { state: target, runs: self.number_runs(runs), ..here }))
+        Ok(())
     }
 
     /// Adds the edges that read a label. It is split wherever a run has several edges for it.
@@ -280,8 +284,15 @@ impl<'a> Unfolding<'a> {
                 pending.push((rest, runs, run + 1));
                 continue;
             }
+            let is_obligation = run >= self.watchers.len();
             if state != FAILED {
-                for (part, target) in self.watchers[number as usize].moves(state, &rest, budget)? {
+                let watcher = &mut self.watchers[number as usize];
+                let moves = if is_obligation {
+                    watcher.obligation_moves(state, &rest, budget)
+                } else {
+                    watcher.moves(state, &rest, budget)
+                };
+                for (part, target) in moves? {
                     if target != FAILED {
                         rest = rest.minus(&part);
                         runs[run].1 = target;
@@ -289,7 +300,7 @@ impl<'a> Unfolding<'a> {
                     }
                 }
             }
-            if run < self.watchers.len() && !rest.is_empty() {
+            if !is_obligation && !rest.is_empty() {
                 runs[run].1 = FAILED;
                 pending.push((rest, runs, run + 1));
             }

@@ -1,4 +1,5 @@
-//! An assertion as a DFA that runs along with a machine.
+//! An assertion as it runs along with a machine. Up to its marker it is deterministic. After that, one
+//! that is made on demand and is not negated guesses a path, so it needs no subsets.
 
 use smallvec::SmallVec;
 
@@ -30,6 +31,34 @@ impl<'a> Watcher<'a> {
         })
     }
 
+    /// The obligations that a run can become. Any one of them will do.
+    pub fn mark(&mut self, run: State, budget: &Budget) -> Result<SmallVec<State, 2>> {
+        let marked = self.moves(run, &CharSet::MARKER, budget)?.pop().map(|(_, state)| state);
+        Ok(match (marked.filter(|&state| state != FAILED), &self) {
+            (Some(subset), Self::OnDemand { subsets, negated: false, .. }) if subset != MET => {
+                subsets.members(subset).into()
+            }
+            (marked, _) => marked.into_iter().collect(),
+        })
+    }
+
+    /// Like [`moves`](Self::moves), but the parts may overlap.
+    pub fn obligation_moves(&mut self, state: State, label: &CharSet, budget: &Budget) -> Result<Moves> {
+        let Self::OnDemand { marked, negated: false, .. } = self else {
+            return self.moves(state, label, budget);
+        };
+        marked.expand(state, budget)?;
+        let shared = marked
+            .edges(state)
+            .iter()
+            .map(|edge| (marked.labels()[edge.label as usize].and(label), edge.target));
+        let mut moves: Moves = shared.filter(|(part, _)| !part.is_empty()).collect();
+        for (_, target) in &mut moves {
+            *target = if marked.accepts_all(*target, budget)? { MET } else { *target };
+        }
+        Ok(moves)
+    }
+
     /// Splits `label` by where its characters lead. What leads to [`FAILED`] may be left out.
     pub fn moves(&mut self, state: State, label: &CharSet, budget: &Budget) -> Result<Moves> {
         let mut moves = Moves::new();
@@ -58,12 +87,12 @@ impl<'a> Watcher<'a> {
         Ok(moves)
     }
 
-    /// A bound on how many more characters it needs, which is 0 exactly if it accepts.
+    /// A bound on how many more characters an obligation needs, which is 0 exactly if it accepts.
     pub fn shortest(&self, state: State) -> u32 {
         match self {
             Self::Dfa(dfa) => dfa.reach(state).shortest,
             Self::OnDemand { marked, subsets, negated: true } => subsets.accepts_at(marked, state).into(),
-            Self::OnDemand { marked, subsets, negated: false } => subsets.shortest(marked, state),
+            Self::OnDemand { marked, negated: false, .. } => marked.reach(state).shortest,
         }
     }
 

@@ -141,6 +141,16 @@ fn a_look_around_on_demand_may_be_settled_before_its_place() {
 }
 
 #[test]
+fn a_look_ahead_inside_a_pattern_needs_no_dfa() {
+    let inner = language("x(?=.*a.{30}$)[ab]*");
+    assert_eq!(
+        inner.compare(&language("x[ab]*a[ab]{30}"), &Budget::default()).unwrap().relation,
+        Relation::Equal
+    );
+    assert_eq!(first(&inner, 2)[1], format!("x{}b", "a".repeat(30)));
+}
+
+#[test]
 fn the_least_string_outside_an_nfa_needs_no_dfa() {
     let compared = language("[01]*0[01]{40}").compare(&language("[01]{41,}"), &Budget::default()).unwrap();
     assert_eq!(

@@ -88,6 +88,14 @@ fn a_few_covering_samples_reach_every_option() {
 }
 
 #[test]
+fn covering_samples_keep_their_options_under_other_conditions() {
+    let bound = Language::lengths(0, Some(5000), &Budget::default()).unwrap();
+    let drawn =
+        take(samples(&(&language(r"(?=.*7)(?=.*8)(id|key|tag)=\d+") & &bound), 0, false).covering(), 3);
+    assert_eq!(drawn.iter().map(|string| &string[..2]).collect::<Vec<_>>(), ["id", "ke", "ta"]);
+}
+
+#[test]
 fn near_misses_are_found_however_rare() {
     assert!(
         take(samples(&language(".+"), 0, false).outside(), 20)

@@ -1,7 +1,8 @@
 //! Strings that take a pattern's alternatives and optional parts in turn.
 //!
 //! A *variant* of a pattern has one option chosen at each choice. The parts of a sequence go through
-//! their variants side by side, so there are only as many as the part with the most has.
+//! their variants side by side, so there are only as many as the part with the most has. The operands of a
+//! set operator go one after another, since variants of two could exclude each other.
 
 use std::collections::VecDeque;
 
@@ -44,10 +45,7 @@ impl Cover {
         loop {
             let mut sampler = if let Some(turn) = waiting.next() {
                 budget.spend(self.language.bytes() / 8)?;
-                Sampler::of(
-                    &(&variant_of_language(&self.language, turn, budget)? & &self.language),
-                    self.sampling,
-                )
+                Sampler::of(&variant_of_language(&self.language, turn, budget)?, self.sampling)
             } else if let Some((sampler, bytes)) = self.turns.pop_front() {
                 self.bytes -= bytes;
                 sampler
@@ -84,24 +82,28 @@ fn option_of<'a, T>(
 }
 
 fn count_of_language(language: &Language) -> usize {
-    let of_operands = language.operands().map(count_of_language);
     match language.expr() {
         Expr::Regex(regex) => count(&regex.expr),
-        Expr::All(_) => of_operands.max().unwrap_or(1),
-        Expr::Any(_) => of_operands.fold(0, usize::saturating_add).max(1),
+        Expr::All(_) => language.operands().map(count_of_factor).fold(0, usize::saturating_add).max(1),
+        Expr::Any(_) => language.operands().map(count_of_language).fold(0, usize::saturating_add).max(1),
         _ => 1,
     }
 }
 
+/// A factor without choices takes no turn.
+fn count_of_factor(factor: &Language) -> usize {
+    Some(count_of_language(factor)).filter(|&count| count > 1).unwrap_or(0)
+}
+
+/// A part of the language.
 fn variant_of_language(language: &Language, turn: usize, budget: &Budget) -> Result<Language> {
-    let turn = turn % count_of_language(language);
     match language.expr() {
         Expr::Regex(regex) => {
             Language::of_regex(variant(&regex.expr, turn), language.named().clone(), budget)
         }
-        Expr::All(_) => {
-            let variants = language.operands().map(|operand| variant_of_language(operand, turn, budget));
-            variants.collect::<Result<Vec<_>>>().map(Language::all)
+        Expr::All(_) if let Some((factor, turn)) = option_of(language.operands(), turn, count_of_factor) => {
+            let others = language.operands().filter(|other| other.identity() != factor.identity()).cloned();
+            Ok(Language::all([variant_of_language(factor, turn, budget)?].into_iter().chain(others)))
         }
         Expr::Any(_)
             if let Some((option, turn)) = option_of(language.operands(), turn, count_of_language) =>
@@ -112,13 +114,19 @@ fn variant_of_language(language: &Language, turn: usize, budget: &Budget) -> Res
     }
 }
 
+/// `.*` and `.{0,99}` stand for any text, not for a part that may be left out.
+fn is_filler(body: &Expr) -> bool {
+    const MOST_LINE_BREAKS: u32 = 5;
+    matches!(body, Expr::Chars(set) if set.complement().len() <= MOST_LINE_BREAKS)
+}
+
 fn count(expr: &Expr) -> usize {
     let of_parts = expr.parts().iter().map(count);
     match expr {
         _ if expr.is_assertion() => 1,
         Expr::Either(_) => of_parts.sum(),
         Expr::Repeat { max: Some(Count::Fixed(0)), .. } => 1,
-        Expr::Repeat { body, min: Count::Fixed(0), .. } => 1 + count(body),
+        Expr::Repeat { body, min: Count::Fixed(0), .. } if !is_filler(body) => 1 + count(body),
         _ => of_parts.max().unwrap_or(1),
     }
 }
