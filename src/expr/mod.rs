@@ -19,6 +19,7 @@ mod regex;
 mod spell;
 mod splice;
 mod survey;
+mod thompson;
 pub(crate) mod unicode;
 
 use std::sync::Arc;
