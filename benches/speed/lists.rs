@@ -149,9 +149,12 @@ fn main_job(name: &str, path: &Path, patterns: &[&str]) {
         assert!(session.summary().unwrap().fitting > 0);
         start.elapsed().as_secs_f64()
     };
-    let best = |examples| (0..RUNS_FOR_TARGET).map(|_| play(examples)).fold(f64::MAX, f64::min);
-    let mut times: Vec<f64> =
-        games.iter().step_by((games.len() / TARGETS).max(1)).take(TARGETS).map(best).collect();
+    // Each target's runs lie far apart, so that one busy moment of the machine does not spoil them all.
+    let targets: Vec<_> = games.iter().step_by((games.len() / TARGETS).max(1)).take(TARGETS).collect();
+    let mut times = vec![f64::MAX; targets.len()];
+    for _ in 0..RUNS_FOR_TARGET {
+        times.iter_mut().zip(&targets).for_each(|(best, examples)| *best = best.min(play(examples)));
+    }
     times.sort_by(f64::total_cmp);
     let peer = time(|| {
         let compiled =

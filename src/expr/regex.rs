@@ -21,6 +21,7 @@ pub(crate) struct Regex {
     /// See [`Survey::is_plain`].
     pub is_plain: bool,
     compiled: OnceLock<Compiled>,
+    needed_texts: OnceLock<Option<Vec<String>>>,
     bytes: usize,
 }
 
@@ -33,7 +34,7 @@ impl Regex {
         // The bound on edges is often far too high. Compiling finds the true cost.
         if is_plain && positions <= MOST_DEFERRED && edges <= positions.saturating_mul(4).saturating_add(1000)
         {
-            bytes += 800 + 64 * positions + 12 * edges;
+            bytes += 900 + 64 * positions + 12 * edges;
             budget.check_memory(bytes + 160 * positions)?;
             budget.spend(100 + 40 * positions + 4 * edges)?;
         } else {
@@ -41,7 +42,7 @@ impl Regex {
             bytes += built.bytes();
             _ = compiled.set(built);
         }
-        Ok(Self { expr, prefilter, is_plain, compiled, bytes })
+        Ok(Self { expr, prefilter, is_plain, compiled, needed_texts: OnceLock::new(), bytes })
     }
 
     #[inline]
@@ -58,17 +59,22 @@ impl Regex {
         if !self.prefilter.may_hold(string) {
             return Ok(false);
         }
+        // On a long string, searching for a text is quicker than collecting the characters.
         if string.len() >= LONG_STRING && self.lacks_needed_text(string, budget)? {
             return Ok(false);
         }
         budget.spend(string.len() / 12)?;
-        Ok(self.prefilter.may_hold_characters(string) && self.compiled().accepts(string, budget)?)
+        Ok(self.prefilter.may_hold_characters(string)
+            && (string.len() >= LONG_STRING || !self.lacks_needed_text(string, budget)?)
+            && self.compiled().accepts(string, budget)?)
     }
 
-    #[inline(never)]
+    #[inline]
     fn lacks_needed_text(&self, string: &str, budget: &Budget) -> Result<bool> {
-        let Some(texts) = self.expr.needed_texts(Case::Exact, 0) else { return Ok(false) };
-        budget.spend(self.bytes / 64 + texts.len() * string.len() / 128)?;
+        let Some(texts) = self.needed_texts.get_or_init(|| self.expr.needed_texts(Case::Exact, 0)) else {
+            return Ok(false);
+        };
+        budget.spend(texts.len() * (1 + string.len() / 128))?;
         Ok(texts.iter().all(|text| memchr::memmem::find(string.as_bytes(), text.as_bytes()).is_none()))
     }
 

@@ -48,6 +48,9 @@ impl StringSet {
         if settled.is_empty() {
             if recent.len() == FEWEST_SETTLED {
                 std::mem::swap(settled, recent);
+            } else if recent.len() == recent.capacity() {
+                // Growing fourfold moves each entry a third as often.
+                recent.reserve((3 * recent.len()).min(FEWEST_SETTLED - recent.len()), widen);
             }
         } else if recent.len() == MOST_RECENT {
             recent.drain().for_each(|entry| _ = settled.insert_unique(widen(&entry), entry, widen));

@@ -34,7 +34,8 @@ impl Alias {
     #[inline]
     pub fn outcome(&self, unit: u32) -> u32 {
         let column = &self.0[(u64::from(unit) / UNITS_IN_COLUMN) as usize];
-        column.outcomes[usize::from(unit % UNITS_IN_COLUMN as u32 >= column.threshold)]
+        let [first, second] = column.outcomes;
+        std::hint::select_unpredictable(unit % (UNITS_IN_COLUMN as u32) < column.threshold, first, second)
     }
 
     pub fn outcomes_mut(&mut self) -> impl Iterator<Item = &mut u32> {

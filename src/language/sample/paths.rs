@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use num_bigint::{BigRng010 as _, BigUint};
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::alias::{Alias, SYMBOLS, UNITS};
 use crate::automaton::{Automaton, START, State, character};
@@ -114,37 +114,22 @@ impl Paths {
         }
         let mut text = std::mem::take(&mut self.text);
         text.resize(lanes * length, 0);
-        let (mut places, mut units) =
-            ([self.place(START, length as u32, budget)?; MOST_LANES], [[0; 2]; MOST_LANES / 2]);
-        let mut outcomes = [0; MOST_LANES];
+        let mut places = [self.place(START, length as u32, budget)?; MOST_LANES];
+        // The few draws that need more have a generator of their own, so that this one stays in registers.
+        let mut units = Random::from_rng(random);
         for position in 0..length {
             let left = (length - position) as u32;
-            units[..lanes.div_ceil(2)].fill_with(|| halves(random.next_u64()));
             // After the last character no place is needed.
             let least_complete = if left == 1 { OTHER + 1 } else { NEXT_PLACE };
-            let mut least = u32::MAX;
-            for ((outcome, &place), &unit) in
-                outcomes[..lanes].iter_mut().zip(&places).zip(units.as_flattened())
-            {
-                *outcome = self.tables[place as usize - 1].outcome(unit);
-                least = least.min(*outcome);
-            }
-            if least < least_complete {
-                for (lane, outcome) in
-                    outcomes[..lanes].iter_mut().enumerate().filter(|(_, outcome)| **outcome < least_complete)
-                {
-                    *outcome = self.complete(
-                        *outcome,
-                        places[lane],
-                        left,
-                        lane * length + position,
-                        random,
-                        budget,
-                    )?;
+            let (mut index, mut spare) = (position, 0);
+            for (lane, place) in places[..lanes].iter_mut().enumerate() {
+                spare = if lane % 2 == 0 { units.next_u64() } else { spare >> 32 };
+                let mut outcome = self.tables[*place as usize - 1].outcome(spare as u32);
+                if outcome < least_complete {
+                    outcome = self.complete(outcome, *place, left, index, random, budget)?;
                 }
-            }
-            for (lane, (place, &outcome)) in places.iter_mut().zip(&outcomes[..lanes]).enumerate() {
-                (*place, text[lane * length + position]) = (outcome / NEXT_PLACE, outcome as u8);
+                (*place, text[index]) = (outcome / NEXT_PLACE, outcome as u8);
+                index += length;
             }
         }
         self.spell(&text, length, take);
@@ -153,6 +138,7 @@ impl Paths {
     }
 
     /// Finds the character and the next place of an outcome that lacks either. It is for this index of the text.
+    #[cold]
     #[inline(never)]
     fn complete(
         &mut self,
@@ -347,15 +333,8 @@ fn has_symbols((low, ..): Way) -> bool {
     (1..SYMBOLS as u32).contains(&low)
 }
 
-#[inline]
-fn halves(bits: u64) -> [u32; 2] {
-    [bits as u32, (bits >> 32) as u32]
-}
-
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-
     use super::*;
     use crate::Language;
 

@@ -65,15 +65,21 @@ impl Model {
             }
         }
         plans.shuffle(random);
-        let steps = [Boldness::Usual, Boldness::Mixed, Boldness::Open]
+        let rung =
+            |step| (step, (0..plans.len()).filter(|&plan| plans[plan].gains_from(step)).collect::<Vec<_>>());
+        let adds_something = |(_, plans): &(Boldness, Vec<usize>)| !plans.is_empty();
+        // A range that one widening leaves as it is has reached its bounds.
+        let widenings =
+            |step: fn(u32) -> Boldness| (1..=MOST_WIDENINGS).map(step).map(rung).take_while(adds_something);
+        let ladder = [Boldness::Usual, Boldness::Mixed, Boldness::Open]
+            .map(rung)
             .into_iter()
-            .chain((1..=MOST_WIDENINGS).map(Boldness::Wider))
-            .chain((1..=MOST_WIDENINGS).map(Boldness::WiderConstants))
-            .chain([Boldness::AnyLetter])
-            .chain((1..=MOST_MORE_DIGITS).map(Boldness::Longer));
-        let gaining =
-            |boldness| (0..plans.len()).filter(|&plan| plans[plan].gains_from(boldness)).collect::<Vec<_>>();
-        let ladder = steps.map(|step| (step, gaining(step))).filter(|(_, plans)| !plans.is_empty()).collect();
+            .chain(widenings(Boldness::Wider))
+            .chain(widenings(Boldness::WiderConstants))
+            .chain([rung(Boldness::AnyLetter)])
+            .chain((1..=MOST_MORE_DIGITS).map(Boldness::Longer).map(rung))
+            .filter(adds_something)
+            .collect();
         Ok(Self { plans, ladder })
     }
 

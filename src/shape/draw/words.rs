@@ -75,31 +75,31 @@ pub(super) fn usual_length(values: &[&str]) -> Option<usize> {
 
 pub(super) struct Words {
     values: Vec<Box<str>>,
-    /// With repeats: the letters that are capitals or not, and that follow a letter, or any.
-    letters: HashMap<(bool, After), Vec<char>>,
+    /// With repeats: the small letters, and the capitals.
+    letters: [Vec<char>; 2],
+    /// The same by the letter before them, which is `None` at the start.
+    following: HashMap<(bool, Option<char>), Vec<char>>,
     varies: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum After {
-    Anything,
-    Start,
-    Letter(char),
 }
 
 impl Words {
     pub fn new(values: &[&str]) -> Self {
-        let (mut letters, mut known) = (HashMap::<_, Vec<char>>::new(), HashSet::new());
+        let (mut following, mut known) = (HashMap::<_, Vec<char>>::new(), HashSet::new());
+        let mut letters = [Vec::new(), Vec::new()];
         for value in values.iter().filter(|value| known.insert(**value)) {
-            let mut after = After::Start;
+            let mut after = None;
             for c in value.chars().filter(|c| !c.is_ascii_digit()) {
-                for context in [after, After::Anything] {
-                    letters.entry((c.is_uppercase(), context)).or_default().push(c);
-                }
-                after = After::Letter(c);
+                letters[usize::from(c.is_uppercase())].push(c);
+                following.entry((c.is_uppercase(), after)).or_default().push(c);
+                after = Some(c);
             }
         }
-        Self { values: values.iter().map(|&value| value.into()).collect(), letters, varies: known.len() > 1 }
+        Self {
+            values: values.iter().map(|&value| value.into()).collect(),
+            letters,
+            following,
+            varies: known.len() > 1,
+        }
     }
 
     pub fn varies(&self) -> bool {
@@ -112,12 +112,12 @@ impl Words {
 
     /// A word with the length, the capitals, the digits and the first `kept` characters of `model`.
     pub fn invent(&self, model: &str, kept: usize, random: &mut Random, out: &mut String) {
-        let mut after = After::Start;
+        let mut after = None;
         for (position, own) in model.chars().enumerate() {
-            let letters = |context| self.letters.get(&(own.is_uppercase(), context));
-            let choices = letters(after)
-                .filter(|_| !random.random_bool(FREE_LETTER))
-                .or_else(|| letters(After::Anything));
+            let is_capital = own.is_uppercase();
+            let following = self.following.get(&(is_capital, after));
+            let any = Some(&self.letters[usize::from(is_capital)]).filter(|any| !any.is_empty());
+            let choices = following.filter(|_| !random.random_bool(FREE_LETTER)).or(any);
             let c = match choices {
                 Some(choices) if position >= kept && !own.is_ascii_digit() => {
                     choices[below(choices.len(), random)]
@@ -125,7 +125,7 @@ impl Words {
                 _ => own,
             };
             out.push(c);
-            after = After::Letter(c);
+            after = Some(c);
         }
     }
 }
