@@ -77,6 +77,15 @@ pub fn push_json(buffer: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     buffer.push(b'\n');
 }
 
+/// How many bytes are not printable ASCII. Sums of single bytes are vectorised best.
+#[inline]
+fn count_unprintable(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 192;
+    let in_chunk =
+        |chunk: &[u8]| chunk.iter().map(|byte| u8::from(!(b' '..=b'~').contains(byte))).sum::<u8>();
+    bytes.chunks(CHUNK).map(|chunk| usize::from(in_chunk(chunk))).sum()
+}
+
 impl Console {
     pub fn new(common: &Common) -> Self {
         let (json, syntax, limits) = (common.json, common.syntax(), common.limits());
@@ -104,14 +113,28 @@ impl Console {
         if self.json {
             return self.value(string);
         }
-        // A fold has no early exit, so it is vectorised.
-        let is_plain_ascii = string.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
-        if !is_plain_ascii && string.chars().any(|c| c.is_control() && c != '\t') {
+        if count_unprintable(string.as_bytes()) > 0 && string.chars().any(|c| c.is_control() && c != '\t') {
             return self.quote(string);
         }
         self.buffer.extend_from_slice(string.as_bytes());
         self.buffer.push(b'\n');
         self.flush_if_full()
+    }
+
+    /// The same for many. Nearly always one check of them all finds nothing to quote.
+    pub fn strings(&mut self, strings: &[&str]) -> Outcome<()> {
+        let start = self.buffer.len();
+        if !self.json {
+            for string in strings {
+                self.buffer.extend_from_slice(string.as_bytes());
+                self.buffer.push(b'\n');
+            }
+            if count_unprintable(&self.buffer[start..]) == strings.len() {
+                return self.flush_if_full();
+            }
+        }
+        self.buffer.truncate(start);
+        strings.iter().try_for_each(|string| self.string(string))
     }
 
     #[cold]

@@ -27,15 +27,19 @@ impl Match {
         let matcher = parts.language().matcher(&console.limits)?;
         let (mut input, mut any) = (self.from.open(self.file.as_deref(), &console.limits)?, false);
         loop {
-            let strings = input.next_batch()?;
+            let mut strings = input.next_batch()?;
             if strings.is_empty() {
                 break;
             }
             let verdicts = matcher.matches_each(&strings).map_err(|error| parts.blame(error))?;
-            for (string, _) in strings.iter().zip(verdicts).filter(|&(_, matches)| matches) {
-                console.string(string)?;
-                any = true;
+            // The verdicts cannot be predicted, so the matches are moved to the front without a branch.
+            let mut kept = 0;
+            for (place, matches) in verdicts.into_iter().enumerate() {
+                strings[kept] = strings[place];
+                kept += usize::from(matches);
             }
+            console.strings(&strings[..kept])?;
+            any |= kept > 0;
             if input.may_wait() {
                 console.flush()?;
             }
