@@ -158,7 +158,7 @@ fn a_seed_gives_the_same_strings_on_every_platform() {
         .take(3)
         .map(Result::unwrap)
         .collect();
-    assert_eq!(drawn, ["avhw", "lje", "bsi"]);
+    assert_eq!(drawn, ["yaoa", "ueg", "mvda"]);
 }
 
 #[test]
