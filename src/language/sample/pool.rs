@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Random;
+use super::sweep::BYTES_PER_POSITION;
 use super::swept_pool::SweptPool;
 use super::tabled_pool::TabledPool;
 use crate::automaton::{Automaton, CharSet, Reach, START, UNBOUNDED};
@@ -55,6 +56,8 @@ impl Pool {
             return Ok(None);
         }
         let longest = if span.longest == UNBOUNDED { usize::MAX } else { span.longest as usize };
+        // A length that no sweep could hold is refused before it is walked to.
+        budget.check_memory((span.shortest as usize).saturating_mul(BYTES_PER_POSITION))?;
         let mut all = Lengths::<bool>::new(automaton.clone());
         all.skip_to(span.shortest as usize);
         let Some((first, _)) = all.next(budget)?.filter(|&(first, _)| first <= longest) else {

@@ -20,7 +20,7 @@ const ENTRIES_IN_BLOCK: usize = 1 << 19;
 const MOST_STEPS: u64 = 12_000_000;
 pub(super) const FEWEST_LENGTHS: usize = 17;
 /// What one position of a path takes, with its share of the tables by length.
-const BYTES_PER_POSITION: usize = 48;
+pub(super) const BYTES_PER_POSITION: usize = 48;
 /// At any greater length an exponent could overflow.
 const LONGEST: usize = 1 << 27;
 
