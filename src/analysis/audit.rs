@@ -204,10 +204,12 @@ fn pin_all(members: &[Member], account: &Account, steps: u64) -> Result<(Vec<Mem
 
 fn pair(first: &Member, second: &Member, budget: &mut Budget) -> Result<Pair> {
     budget.next_question();
-    let common = RoughSize::of(&[&first.language, &second.language], AUDIT_ONE_PAIR.purpose, budget)?;
+    let least =
+        budget.unless_limit(AUDIT_ONE_PAIR.purpose, first.language.least_shared(&second.language, budget))?;
+    let are_disjoint = least == Some(None);
     let mut is_inside = |inner: &Language, outer: &Language| {
         budget.next_question();
-        let verdict = if common.is_zero() {
+        let verdict = if are_disjoint {
             inner.witness(budget).map(|witness| witness.is_none())
         } else {
             inner.is_subset(outer, budget)
@@ -217,16 +219,20 @@ fn pair(first: &Member, second: &Member, budget: &mut Budget) -> Result<Pair> {
     let i_in_j = is_inside(&first.language, &second.language)?;
     let j_in_i = is_inside(&second.language, &first.language)?;
     budget.next_question();
-    let least =
-        if common.is_zero() { Ok(None) } else { first.language.least_shared(&second.language, budget) };
-    let both = budget.unless_limit(AUDIT_ONE_PAIR.purpose, least)?.flatten();
+    // The size of one language is counted once, however many others hold it.
+    let common = match (i_in_j, j_in_i) {
+        _ if are_disjoint => RoughSize::Exact(0.into()),
+        (Some(true), _) => RoughSize::of(&[&first.language], AUDIT_ONE_PAIR.purpose, budget)?,
+        (_, Some(true)) => RoughSize::of(&[&second.language], AUDIT_ONE_PAIR.purpose, budget)?,
+        _ => RoughSize::of(&[&first.language, &second.language], AUDIT_ONE_PAIR.purpose, budget)?,
+    };
     Ok(Pair {
         i: first.index,
         j: second.index,
         common,
         i_in_j,
         j_in_i,
-        both,
+        both: least.flatten(),
         limits_reached: budget.take_shortfalls(),
     })
 }

@@ -37,10 +37,6 @@ impl RoughSize {
         })
     }
 
-    pub(crate) fn is_zero(&self) -> bool {
-        matches!(self, Self::Exact(Size::Finite(size)) if size.bits() == 0)
-    }
-
     pub(crate) fn is_exact(&self) -> bool {
         matches!(self, Self::Exact(_))
     }
