@@ -25,6 +25,16 @@ pub enum Finiteness {
     Infinite,
 }
 
+impl Finiteness {
+    pub(crate) fn of(is_empty: bool, is_finite: bool) -> Self {
+        match (is_empty, is_finite) {
+            (true, _) => Self::Empty,
+            (false, true) => Self::Finite,
+            (false, false) => Self::Infinite,
+        }
+    }
+}
+
 /// [`Finiteness`] with its evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Extent {

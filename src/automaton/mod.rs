@@ -257,11 +257,7 @@ impl Automaton {
     }
 
     pub fn finiteness(&self) -> Finiteness {
-        match (self.is_empty(), self.is_finite()) {
-            (true, _) => Finiteness::Empty,
-            (false, true) => Finiteness::Finite,
-            (false, false) => Finiteness::Infinite,
-        }
+        Finiteness::of(self.is_empty(), self.is_finite())
     }
 
     pub fn is_deterministic(&self) -> bool {

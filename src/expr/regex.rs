@@ -80,11 +80,7 @@ impl Regex {
 
     /// `None` if the tree does not tell.
     pub fn finiteness(&self) -> Option<Finiteness> {
-        self.is_plain.then(|| match (self.prefilter.is_empty(), self.prefilter.is_finite()) {
-            (true, _) => Finiteness::Empty,
-            (false, true) => Finiteness::Finite,
-            (false, false) => Finiteness::Infinite,
-        })
+        self.is_plain.then(|| Finiteness::of(self.prefilter.is_empty(), self.prefilter.is_finite()))
     }
 
     /// Its string with the first options and the fewest rounds, if it is plain and that is short.

@@ -19,7 +19,6 @@ pub struct Survey {
     /// How many positions can come first, and last.
     first: usize,
     last: usize,
-    pub has_counter: bool,
 }
 
 impl Survey {
@@ -30,7 +29,6 @@ impl Survey {
         edges: 0,
         first: 0,
         last: 0,
-        has_counter: false,
     };
 
     pub fn of(expr: &Expr, ends: Ends) -> Self {
@@ -106,7 +104,6 @@ impl Survey {
     fn append_repeat(&mut self, body: &Expr, min: u32, max: Option<u32>, ends: Ends) {
         let mut repeat = Self::of(body, ends.of_body(max));
         if repeat.is_counted(min, max) {
-            repeat.has_counter = true;
             repeat.positions = repeat.positions.saturating_add(2);
         } else {
             let copies = max.unwrap_or(min).max(1) as usize;
@@ -138,6 +135,5 @@ impl Survey {
         self.positions = self.positions.saturating_add(other.positions);
         self.edges = self.edges.saturating_add(other.edges);
         self.is_plain &= other.is_plain;
-        self.has_counter |= other.has_counter;
     }
 }

@@ -1,5 +1,6 @@
 //! Counting strings by length: from the start state onwards, and from acceptance backwards.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -153,6 +154,20 @@ impl<W: Weight> Lengths<W> {
         (self.layer, self.depth) = (layer, self.depth + 1);
         Ok(())
     }
+}
+
+/// The least of some lengths that has a string.
+pub(super) fn first_length(
+    automaton: &Arc<Automaton>,
+    among: RangeInclusive<usize>,
+    budget: &Budget,
+) -> Result<Option<usize>> {
+    if among.is_empty() {
+        return Ok(None);
+    }
+    let mut lengths = Lengths::<bool>::new(automaton.clone());
+    lengths.skip_to(*among.start());
+    Ok(lengths.next(budget)?.map(|(length, _)| length).filter(|length| among.contains(length)))
 }
 
 /// For a state and a length, the weight of the strings that it accepts. Filled in on demand.

@@ -10,7 +10,7 @@ use super::tabled_pool::TabledPool;
 use crate::automaton::{Automaton, CharSet, Reach, START, UNBOUNDED};
 use crate::error::Result;
 use crate::expr::{Ends, Expr};
-use crate::language::lengths::Lengths;
+use crate::language::lengths::first_length;
 use crate::language::{Language, StringSet};
 use crate::limits::{Budget, Weigh, allowance};
 
@@ -58,9 +58,7 @@ impl Pool {
         let longest = if span.longest == UNBOUNDED { usize::MAX } else { span.longest as usize };
         // A length that no sweep could hold is refused before it is walked to.
         budget.check_memory((span.shortest as usize).saturating_mul(BYTES_PER_POSITION))?;
-        let mut all = Lengths::<bool>::new(automaton.clone());
-        all.skip_to(span.shortest as usize);
-        let Some((first, _)) = all.next(budget)?.filter(|&(first, _)| first <= longest) else {
+        let Some(first) = first_length(&automaton, span.shortest as usize..=longest, budget)? else {
             return Ok(None);
         };
         let last = longest.min(first + window(span));

@@ -12,7 +12,7 @@ use crate::automaton::{Automaton, CharSet, Conjunction};
 use crate::error::Result;
 use crate::expr::Expr;
 use crate::language::alphabet::below;
-use crate::language::lengths::Lengths;
+use crate::language::lengths::first_length;
 use crate::language::{Shortlex, StringSet};
 use crate::limits::{Budget, Weigh, allowance};
 
@@ -80,12 +80,7 @@ impl SweptPool {
     }
 
     fn move_to_next_length(&mut self, budget: &Budget) -> Result<bool> {
-        if self.sweep.last >= self.longest {
-            return Ok(false);
-        }
-        let mut lengths = Lengths::<bool>::new(self.automaton.clone());
-        lengths.skip_to(self.sweep.last + 1);
-        let Some((length, _)) = lengths.next(budget)?.filter(|&(length, _)| length <= self.longest) else {
+        let Some(length) = first_length(&self.automaton, self.sweep.last + 1..=self.longest, budget)? else {
             return Ok(false);
         };
         // `taken` stays: a window that was shortened may have given strings of this length.
