@@ -215,7 +215,8 @@ fn count_cases(expr: &Expr) -> [u8; 2] {
     // Check digits and deferred sets have their own ways around a large automaton, which cases would undo.
     let is_opaque = |operand: &Language| matches!(operand.expr(), Expr::Checksum(_) | Expr::Deferred(_));
     let least = if expr.operands().iter().any(is_opaque) { u8::MAX } else { 0 };
-    let sum = |negated| of_operands(negated).fold(least, u8::saturating_add);
+    // An empty union counts as one, so that it does not hide the cases of the factors beside it.
+    let sum = |negated| of_operands(negated).fold(least, u8::saturating_add).max(1);
     let product = |negated| of_operands(negated).fold(least.max(1), u8::saturating_mul);
     match expr {
         Expr::All(_) => [product(false), sum(true)],

@@ -69,6 +69,14 @@ fn large_bounds_and_ambiguous_repeats_cost_little() {
 }
 
 #[test]
+fn the_greatest_bound_of_all_can_be_sampled() {
+    let bound = Language::lengths(0, Some(u32::MAX as usize), &Budget::default()).unwrap();
+    assert!(
+        take(samples(&(&language("[a-z]+") & &bound), 0, false), 5).iter().any(|string| string.len() > 1000)
+    );
+}
+
+#[test]
 fn a_class_with_printable_ascii_names_only_that_or_a_few_more() {
     for pattern in [r"\p{Lu}\p{Ll}{5}", r"[\p{L}\p{M}]{6}", r"[ -\uD7FF]{6}", r"(?u)\w{6}"] {
         assert!(take(samples(&language(pattern), 0, false), 50).concat().is_ascii(), "{pattern}");

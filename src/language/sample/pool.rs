@@ -105,14 +105,15 @@ fn window(span: Reach) -> usize {
 fn without_long_bounds(language: &Language, budget: &Budget) -> Result<(Language, Reach)> {
     let (mut parts, mut lengths) = (Vec::new(), Reach::ALL);
     for factor in language.factors(budget)? {
-        let is_long = |bound: u32| (GREATEST_BOUND_IN_AUTOMATON..UNBOUNDED).contains(&bound);
         if let (Expr::Regex(regex), false) = (factor.language.expr(), factor.negated)
             && let reach = regex.prefilter.reach
-            && (is_long(reach.shortest) || is_long(reach.longest))
+            // The greatest count of all would read as no bound.
+            && let bound = regex.prefilter.is_finite().then(|| reach.longest.min(UNBOUNDED - 1))
+            && bound.unwrap_or(reach.shortest) >= GREATEST_BOUND_IN_AUTOMATON
             && let Some(class) = repeated_class(&regex.expr)
         {
             parts.push(Language::star(class));
-            lengths = lengths.and(reach);
+            lengths = lengths.and(Reach { longest: bound.unwrap_or(UNBOUNDED), ..reach });
         } else {
             parts.push(factor.as_language());
         }
