@@ -1,6 +1,8 @@
 //! The numbers of [`check`](super::check) that bound how many examples a family needs. All speak of its
 //! infinite languages.
 
+use std::cmp::Reverse;
+
 use super::checker::Checker;
 use super::complexity::{Core, CoreSearch};
 use super::{FeedbackGame, ParetoOrder, Quantity, Report, RoughSize, Verdict, noisy};
@@ -120,4 +122,43 @@ impl Bounds {
         [report.closure_dimension, report.feedback_dimension, report.noisy_dimension] =
             [closure, feedback, noisy].map(|found| Quantity { exact: found.exact && saw_all, ..found });
     }
+}
+
+/// The default generator keeps finite languages too. More languages only shrink an intersection, so its m
+/// is the larger of m and the target's intersection with any one finite language before it.
+pub(super) fn write_cautious(
+    members: &[Member],
+    horizon: usize,
+    report: &mut Report,
+    checker: &Checker,
+) -> Result<()> {
+    let rows = &report.languages;
+    let size =
+        |place: usize| if let RoughSize::Exact(size) = &rows[place].size { size.finite() } else { None };
+    let mut finite: Vec<usize> = (0..rows.len()).filter(|&place| rows[place].is_finite()).collect();
+    finite.sort_by_key(|&place| Reverse((size(place).is_none(), size(place))));
+    let places: Vec<usize> = (0..rows.len()).filter(|&place| rows[place].m.is_some()).collect();
+    let found = checker.ask_each(&places, allowance::CHECK_FINITE_CORES, |&place, budget| {
+        let mut largest = rows[place].m.clone().unwrap_or_default().value;
+        budget.spend(finite.len() / 16)?;
+        for &other in finite.iter().filter(|&&other| other < place) {
+            if size(other).is_some_and(|size| *size <= largest) {
+                break;
+            }
+            let both = [&members[place].language, &members[other].language];
+            if Language::finiteness_of(both, budget)? != Finiteness::Empty {
+                let shared = (both[0] & both[1]).finite_size(budget)?;
+                largest = largest.max(shared.finite().cloned().unwrap_or_default());
+            }
+        }
+        Ok(largest)
+    })?;
+    for (place, largest) in places.into_iter().zip(found) {
+        let row = &mut report.languages[place];
+        let m = row.m.clone().unwrap_or_default();
+        let bound =
+            Quantity { exact: m.exact && largest.is_some(), value: largest.unwrap_or(m.value) + 1u32 };
+        row.t_cautious = Some(bound.max(&Quantity::exactly(row.index.saturating_sub(horizon))));
+    }
+    Ok(())
 }

@@ -7,6 +7,7 @@ use super::checker::Checker;
 use super::learnability::decide;
 use super::tell_tale::{self, TellTale, is_below};
 use super::text_index::TextIndex;
+use super::whole_family::WholeFamily;
 use super::{LanguageReport, Learnability, Oracles, Quantity, Report, RoughSize, Verdict};
 use crate::error::Result;
 use crate::family::automatic::{CONDITIONS, Condition};
@@ -57,6 +58,8 @@ pub fn check_with_progress(
     let mut report = Report {
         languages: describe(&mut members, room_each, &checker)?,
         infinite: length.is_none(),
+        has_finite: Verdict::Unknown,
+        has_infinite: Verdict::Unknown,
         closure_dimension: Quantity::default(),
         feedback_dimension: Quantity::default(),
         noisy_dimension: Quantity::default(),
@@ -83,6 +86,7 @@ pub fn check_with_progress(
     learnt?;
     let ((cores, pareto), (feedback, noisy)) = (ordered?, dimensions?);
     Bounds { cores, pareto, feedback, noisy }.write(&mut report);
+    bounds::write_cautious(&members, family.default_horizon(), &mut report, &checker)?;
     report.limits_reached = shortfalls.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(report)
 }
@@ -117,6 +121,7 @@ fn describe(members: &mut [Member], room: usize, checker: &Checker) -> Result<Ve
             contains: Vec::new(),
             m_languages: Vec::new(),
             t_star: None,
+            t_cautious: None,
             m_pareto: None,
             tell_tale: None,
             tell_tale_smallest: false,
@@ -147,6 +152,7 @@ fn learn(
     let relatives: Vec<Relatives> = found.into_iter().map(Option::unwrap_or_default).collect();
     let (learnability, whole) = decide(family, checker)?;
     report.learnability = learnability;
+    write_sizes(report, whole.as_ref(), checker)?;
     if let Some(whole) = whole {
         write_tell_tales(report, checker, |row, condition, budget| {
             whole.tell_tale(family, members[row].index, condition, budget)
@@ -162,6 +168,27 @@ fn learn(
         }
         (row.duplicate_of, row.contains) = (relatives.duplicate_of, relatives.contains);
     }
+    Ok(())
+}
+
+/// Whether there are finite languages, and infinite ones.
+fn write_sizes(report: &mut Report, whole: Option<&WholeFamily>, checker: &Checker) -> Result<()> {
+    let beyond = match whole {
+        Some(whole) => checker.ask(allowance::CHECK_SIZES, |budget| whole.sizes(budget))?,
+        None => (!report.infinite).then_some([Verdict::No; 2]),
+    };
+    let [finite, infinite] = beyond.unwrap_or([Verdict::Unknown; 2]);
+    let verdict = |beyond, is_wanted: fn(&LanguageReport) -> bool| {
+        if report.languages.iter().any(is_wanted) {
+            Verdict::Yes
+        } else if report.languages.iter().any(|row| row.size == RoughSize::Unknown) {
+            Verdict::Unknown
+        } else {
+            beyond
+        }
+    };
+    (report.has_finite, report.has_infinite) =
+        (verdict(finite, LanguageReport::is_finite), verdict(infinite, |row| row.m.is_some()));
     Ok(())
 }
 

@@ -2,11 +2,13 @@
 
 use super::Verdict;
 use super::checker::Checker;
-use super::whole_family::WholeFamily;
+use super::whole_family::{Finding, WholeFamily};
 use crate::error::{ErrorKind, Result};
 use crate::family::Family;
 use crate::family::automatic::Condition;
 use crate::limits::allowance::{CHECK_EVIDENCE, CHECK_VERDICTS};
+
+const PAST_THE_LIMITS: &str = "deciding it passes the limits";
 
 /// The verdicts on a whole family, with their evidence.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -14,13 +16,13 @@ use crate::limits::allowance::{CHECK_EVIDENCE, CHECK_VERDICTS};
 pub struct Learnability {
     /// Whether every language has a tell-tale (Angluin's condition).
     pub identifiable: Verdict,
-    /// Whether every language has a weak tell-tale, so that exhaustive generation is possible.
+    /// Whether every infinite language has a weak tell-tale, so that exhaustive generation is possible.
     pub exhaustive: Verdict,
     /// Why `identifiable` is "no".
     pub no_tell_tale: Option<Lacking>,
     /// Why `exhaustive` is "no".
     pub no_weak_tell_tale: Option<Lacking>,
-    /// Why the verdicts are "unknown".
+    /// Why a verdict is "unknown".
     pub reason: Option<String>,
 }
 
@@ -36,15 +38,15 @@ impl Learnability {
     }
 }
 
-/// The verdicts, and the automata behind them if the family is automatic. No prefix of an infinite
+/// The verdicts, and what they were decided from. No prefix of an infinite
 /// family can decide them, since every finite list is identifiable.
 pub(super) fn decide(family: &Family, checker: &Checker) -> Result<(Learnability, Option<WholeFamily>)> {
     if family.len()?.is_some() {
         return Ok((Learnability::all(Verdict::Yes, None), None));
     }
     let reason = match checker.ask(CHECK_VERDICTS, |budget| WholeFamily::new(family, budget)) {
-        Ok(Some(whole)) => return Ok((verdicts(&whole, checker)?, Some(whole))),
-        Ok(None) => "deciding it passes the limits".to_owned(),
+        Ok(Some(whole)) => return Ok((verdicts(family, &whole, checker)?, Some(whole))),
+        Ok(None) => PAST_THE_LIMITS.to_owned(),
         Err(why) if why.kind() == ErrorKind::Unsupported => why.to_string(),
         Err(error) => return Err(error),
     };
@@ -57,23 +59,29 @@ pub(super) fn decide(family: &Family, checker: &Checker) -> Result<(Learnability
     Ok((found, None))
 }
 
-fn verdicts(whole: &WholeFamily, checker: &Checker) -> Result<Learnability> {
-    let evidence = |condition| -> Result<Option<Lacking>> {
-        let Some((name, language)) = whole.first_lacking(condition, &checker.account.budget())? else {
-            return Ok(None);
-        };
-        let defeats = checker.ask(CHECK_EVIDENCE, |budget| whole.defeats(&language, condition, budget))?;
-        Ok(Some(Lacking { language: name, defeats: defeats.unwrap_or_default() }))
+fn verdicts(family: &Family, whole: &WholeFamily, checker: &Checker) -> Result<Learnability> {
+    if family.is_finite() {
+        return Ok(Learnability::all(Verdict::Yes, None));
+    }
+    let mut reason = None;
+    let mut verdict = |condition| -> Result<(Verdict, Option<Lacking>)> {
+        let found = checker.ask(CHECK_EVIDENCE, |budget| whole.first_lacking(family, condition, budget))?;
+        Ok(match found.unwrap_or(Finding::Unknown(PAST_THE_LIMITS.into())) {
+            Finding::None => (Verdict::Yes, None),
+            Finding::Unknown(why) => {
+                reason = Some(why);
+                (Verdict::Unknown, None)
+            }
+            Finding::Lacks((name, language)) => {
+                let defeats =
+                    checker.ask(CHECK_EVIDENCE, |budget| whole.defeats(&language, condition, budget))?;
+                (Verdict::No, Some(Lacking { language: name, defeats: defeats.unwrap_or_default() }))
+            }
+        })
     };
-    let (no_tell_tale, no_weak_tell_tale) = (evidence(Condition::Angluin)?, evidence(Condition::Weak)?);
-    let verdict = |lacking: &Option<Lacking>| if lacking.is_some() { Verdict::No } else { Verdict::Yes };
-    Ok(Learnability {
-        identifiable: verdict(&no_tell_tale),
-        exhaustive: verdict(&no_weak_tell_tale),
-        no_tell_tale,
-        no_weak_tell_tale,
-        reason: None,
-    })
+    let (identifiable, no_tell_tale) = verdict(Condition::Angluin)?;
+    let (exhaustive, no_weak_tell_tale) = verdict(Condition::Weak)?;
+    Ok(Learnability { identifiable, exhaustive, no_tell_tale, no_weak_tell_tale, reason })
 }
 
 /// The evidence for a "no": a language that no finite sample tells from all its sub-languages.
@@ -92,7 +100,7 @@ pub struct Lacking {
 pub struct Defeat {
     /// The sample is the larger language's first this many strings.
     pub sample: usize,
-    /// The sub-language's name.
+    /// The sub-language's name, or for `every = "regular"` a pattern.
     pub by: String,
     /// The least string that it misses.
     pub misses: String,

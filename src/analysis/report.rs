@@ -15,7 +15,7 @@ pub enum Verdict {
     Yes,
     /// Refuted.
     No,
-    /// Neither: the family is not automatic, or a budget ran out.
+    /// Neither: no method covers the family, or a budget ran out.
     Unknown,
 }
 
@@ -37,6 +37,10 @@ pub struct Report {
     pub languages: Vec<LanguageReport>,
     /// Whether the family goes on past those. Then the dimensions are lower bounds.
     pub infinite: bool,
+    /// Whether some language of the whole family is finite. What is said about generation leaves those out.
+    pub has_finite: Verdict,
+    /// Whether some language is infinite.
+    pub has_infinite: Verdict,
     /// The size of the largest finite intersection. One example more is enough for every target.
     pub closure_dimension: Quantity,
     /// The same with one query a round (the GF dimension).
@@ -90,41 +94,56 @@ pub struct LanguageReport {
     pub m_languages: Vec<usize>,
     /// max(index, m + 1): `non-uniform` is right after this many distinct examples.
     pub t_star: Option<Quantity>,
+    /// The same for `cautious` with its default horizon. It counts finite languages too.
+    pub t_cautious: Option<Quantity>,
     /// m in the Pareto-optimal ordering.
     pub m_pareto: Option<Quantity>,
     /// Strings that no proper sub-language holds together. `None` if there are none, or none known.
     pub tell_tale: Option<Vec<String>>,
     /// Whether no smaller tell-tale exists, as far as is proved.
     pub tell_tale_smallest: bool,
-    /// The same against the sub-languages that miss infinitely many of its strings.
+    /// The same against the infinite sub-languages that miss infinitely many of its strings.
     pub weak_tell_tale: Option<Vec<String>>,
     /// Whether no smaller weak tell-tale exists, as far as is proved.
     pub weak_tell_tale_smallest: bool,
 }
 
+impl LanguageReport {
+    /// Whether it is known to be finite.
+    pub fn is_finite(&self) -> bool {
+        self.m.is_none() && self.size != RoughSize::Unknown
+    }
+}
+
 impl Report {
+    /// Generation speaks of the infinite languages, and identification of all.
+    fn opening(&self) -> String {
+        let Learnability { identifiable, exhaustive, .. } = self.learnability;
+        let identified = match identifiable {
+            Verdict::Yes if !self.infinite => "Like every finite list, this family can be identified.",
+            Verdict::Yes => "This family can be identified: every language has a tell-tale.",
+            Verdict::No => "This family cannot be identified.",
+            Verdict::Unknown => "Whether this family can be identified is unknown.",
+        };
+        if self.has_infinite == Verdict::No {
+            return format!(
+                "{identified} All its languages are finite, and generation in the limit needs infinite ones."
+            );
+        }
+        let subject = if self.has_finite == Verdict::Yes { "Its infinite languages" } else { "It" };
+        let how = match exhaustive {
+            Verdict::Yes if !self.infinite => ", uniformly and exhaustively too",
+            Verdict::Yes => ", exhaustively too",
+            Verdict::No => ", but not exhaustively",
+            Verdict::Unknown => "; whether exhaustively is unknown",
+        };
+        format!("{identified} {subject} can be generated{how}.")
+    }
+
     /// The answer in words, with its reasons.
     pub fn answer(&self) -> String {
-        let Learnability { identifiable, exhaustive, no_tell_tale, no_weak_tell_tale, reason } =
-            &self.learnability;
-        let opening = match (identifiable, exhaustive) {
-            _ if !self.infinite => {
-                "Like every finite list, this family can be identified, and generated uniformly and exhaustively."
-            }
-            (Verdict::Yes, _) => {
-                "This family can be generated, exhaustively too, and identified: every language has a tell-tale."
-            }
-            (_, Verdict::Yes) => {
-                "This family can be generated, exhaustively too, but it cannot be identified."
-            }
-            (_, Verdict::No) => {
-                "This family can be generated, but not exhaustively, and it cannot be identified."
-            }
-            _ => {
-                "This family can be generated, like every countable one. Whether it can be identified, or generated exhaustively, is unknown."
-            }
-        };
-        let mut lines = vec![opening.to_owned()];
+        let Learnability { no_tell_tale, no_weak_tell_tale, reason, .. } = &self.learnability;
+        let mut lines = vec![self.opening()];
         if let Some(reason) = reason {
             lines.push(format!("The reason: {reason}."));
         }
@@ -133,7 +152,7 @@ impl Report {
                 explain(lacking, "weak tell-tale", "misses infinitely many of its strings", &mut lines)
             }
             (_, Some(lacking)) => explain(lacking, "tell-tale", "is smaller", &mut lines),
-            _ if self.infinite => {}
+            _ if self.infinite || self.has_infinite == Verdict::No => {}
             _ => {
                 let Quantity { value, exact } = &self.closure_dimension;
                 let (amount, plural) = (value + 1u32, if *value == 0u32.into() { "" } else { "s" });

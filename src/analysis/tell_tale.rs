@@ -30,7 +30,7 @@ pub(crate) fn is_below(
     Ok(lower.is_subset(upper, budget)?
         && match condition {
             Condition::Angluin => !upper.is_subset(lower, budget)?,
-            Condition::Weak => (upper - lower).is_infinite(budget)?,
+            Condition::Weak => lower.is_infinite(budget)? && (upper - lower).is_infinite(budget)?,
         })
 }
 

@@ -1,81 +1,89 @@
-//! Tell-tales in an automatic family: which languages have none, and what those of the others are.
+//! Which languages of a whole infinite family have no tell-tale, and the evidence for that.
+//!
+//! A language has none exactly if one entry alone has sub-languages that hold every sample of it. An
+//! automatic entry can be tested for that. A thin one never does, unless it has chains.
 
-use super::Defeat;
-use super::tell_tale::{TellTale, is_below, rule_out};
+use super::sub_languages::{Holder, SubLanguages, first_two};
+use super::tell_tale::TellTale;
+use super::{Defeat, Verdict, every_regular};
+use crate::automaton::CharSet;
 use crate::error::Result;
-use crate::family::Family;
 use crate::family::automatic::{Automatic, Condition};
-use crate::language::{Language, Shortlex, shortlex_order};
+use crate::family::{Family, Named, Parts};
+use crate::language::{Language, Shortlex};
 use crate::limits::Budget;
 
 const SAMPLE_SIZES: [usize; 3] = [4, 16, 64];
 const LARGEST_SAMPLE: usize = 100_000;
+/// Where no method covers all languages together, this many generated ones are tested one by one.
+const TESTED_SINGLY: usize = 20;
+
+pub(super) enum WholeFamily {
+    EveryRegular(CharSet),
+    Entries(Box<Entries>),
+}
 
 /// The arrays of two are indexed by [`Condition`].
-pub(super) struct WholeFamily {
-    automatic: Automatic,
+pub(super) struct Entries {
+    parts: Parts,
     /// For each plain language, whether it has no tell-tale.
     plain: Vec<[bool; 2]>,
-    /// For each entry, the codes of the languages that have none.
-    codes: Vec<[Language; 2]>,
+    /// A language of the automatic entries that those leave without one.
+    automatic: [Option<Named>; 2],
+}
+
+/// The outcome of looking for a language without a tell-tale.
+pub(super) enum Finding {
+    Lacks(Named),
+    None,
+    Unknown(String),
 }
 
 impl WholeFamily {
-    /// The error is [`Unsupported`](crate::ErrorKind::Unsupported) if the family is not automatic.
+    /// The error is [`Unsupported`](crate::ErrorKind::Unsupported) if nothing can be said.
     pub fn new(family: &Family, budget: &Budget) -> Result<Self> {
-        let automatic = Automatic::new(family, budget)?;
-        let plain = automatic
-            .plain
-            .iter()
-            .map(|(_, language)| automatic.lacks(language, budget))
-            .collect::<Result<_>>()?;
-        let codes = (0..automatic.entries.len())
-            .map(|entry| automatic.entry_lacking(entry, budget))
-            .collect::<Result<_>>()?;
-        Ok(Self { automatic, plain, codes })
+        if let Some(alphabet) = family.every_regular_over() {
+            return Ok(Self::EveryRegular(alphabet.clone()));
+        }
+        let parts = Parts::of(family, budget)?;
+        let plain =
+            parts.plain.iter().map(|(_, language)| lacks(&parts, language, budget)).collect::<Result<_>>()?;
+        let automatic = parts.automatic.first_lacking(budget)?;
+        Ok(Self::Entries(Box::new(Entries { parts, plain, automatic })))
     }
 
-    /// The first language without a tell-tale, if there is one.
-    pub fn first_lacking(&self, condition: Condition, budget: &Budget) -> Result<Option<(String, Language)>> {
-        if let Some(first) = self.plain.iter().position(|lacks| lacks[condition as usize]) {
-            return Ok(Some(self.automatic.plain[first].clone()));
-        }
-        for (entry, codes) in self.automatic.entries.iter().zip(&self.codes) {
-            if let Some(code) = codes[condition as usize].least(budget)? {
-                return entry.language(code, budget).map(Some);
+    pub fn first_lacking(&self, family: &Family, condition: Condition, budget: &Budget) -> Result<Finding> {
+        match self {
+            Self::Entries(entries) => entries.first_lacking(family, condition, budget),
+            Self::EveryRegular(alphabet) => {
+                let all = Language::star(alphabet.clone());
+                for member in family.build_each(usize::MAX, budget) {
+                    let member = member?;
+                    if all.is_subset(&member.language, budget)? {
+                        return Ok(Finding::Lacks((member.name.to_string(), all)));
+                    }
+                }
+                unreachable!("the family has every regular language")
             }
         }
-        Ok(None)
     }
 
-    /// Sub-languages that hold ever larger samples of a language without a tell-tale.
+    /// Sub-languages that hold ever larger samples of what [`first_lacking`](Self::first_lacking) found.
     pub fn defeats(&self, language: &Language, condition: Condition, budget: &Budget) -> Result<Vec<Defeat>> {
-        let below = self.below(language, condition, budget)?;
-        let (mut strings, mut sample) = (Shortlex::new(language, budget)?, Vec::new());
-        let (mut defeats, mut least_size) = (Vec::new(), 0);
-        for size in SAMPLE_SIZES {
-            let size = size.max(least_size);
-            while sample.len() < size
-                && let Some(string) = strings.next_wanted(|_| true, budget)?
-            {
-                sample.push(string);
-            }
-            let Some((by, lower)) = self.holder(&below, &sample, budget)? else { break };
-            let misses = (language - &lower).least(budget)?.unwrap_or_default().to_owned();
-            // The next sample must take in what this one missed, or the same language would do again.
-            least_size = language
-                .rank(&misses, budget)?
-                .and_then(|rank| usize::try_from(rank + 1u32).ok())
-                .unwrap_or(usize::MAX);
-            defeats.push(Defeat { sample: size, by, misses });
-            if least_size > LARGEST_SAMPLE {
-                break;
+        match self {
+            Self::EveryRegular(alphabet) => defeats(
+                language,
+                |sample| every_regular::holder(alphabet, sample, budget).map(Holder::Found),
+                budget,
+            ),
+            Self::Entries(entries) => {
+                let below = SubLanguages::new(&entries.parts, language, condition, budget)?;
+                defeats(language, |sample| below.holder(sample, budget), budget)
             }
         }
-        Ok(defeats)
     }
 
-    /// A true tell-tale of the family's language at `index`, or `None` if it has none.
+    /// A true tell-tale of the family's language at `index`, or `None` if it has none or that is not known.
     pub fn tell_tale(
         &self,
         family: &Family,
@@ -83,76 +91,108 @@ impl WholeFamily {
         condition: Condition,
         budget: &Budget,
     ) -> Result<Option<TellTale>> {
-        let language = family.language(index)?.minimal(budget)?;
-        let lacks = match self.automatic.code_of(family, index)? {
-            Some((entry, code)) => self.codes[entry][condition as usize].contains(&code, budget)?,
-            None => self.automatic.lacks(&language, budget)?[condition as usize],
+        let entries = match self {
+            Self::EveryRegular(_) => {
+                return every_regular::tell_tale(&family.language(index)?, condition, budget);
+            }
+            Self::Entries(entries) if entries.parts.uncovered.is_some() => return Ok(None),
+            Self::Entries(entries) => entries,
         };
-        if lacks {
+        let (parts, language) = (&entries.parts, family.language(index)?.minimal(budget)?);
+        if lacks(parts, &language, budget)?[condition as usize] {
             return Ok(None);
         }
-        let below = self.below(&language, condition, budget)?;
-        let mut strings = Vec::new();
-        // The `holders` are the sub-languages that hold all strings so far. One string outside them all
-        // is best. Failing that, they are ruled out one at a time, which always ends.
-        for (entry, codes) in self.automatic.entries.iter().zip(&below) {
-            loop {
-                let holders = self.automatic.holding(entry, codes, &of_strings(&strings, budget)?, budget)?;
-                let Some(code) = holders.least(budget)? else { break };
-                match (&language - &self.automatic.union(entry, &holders, budget)?).least(budget)? {
-                    Some(outside_all) => strings.push(outside_all.to_owned()),
-                    None => rule_out(&entry.language(code, budget)?.1, &language, &mut strings, budget)?,
-                }
-            }
-        }
-        let mut plain = Vec::new();
-        for (_, lower) in &self.automatic.plain {
-            if is_below(lower, &language, condition, budget)? {
-                rule_out(lower, &language, &mut strings, budget)?;
-                plain.push(lower);
-            }
-        }
-        // Drop the strings that the others make needless.
-        for spare in (0..strings.len()).rev() {
-            let string = strings.remove(spare);
-            let mut is_needed = false;
-            for lower in &plain {
-                is_needed = is_needed || lower.contains_all(&strings, budget)?;
-            }
-            if is_needed || self.holder(&below, &strings, budget)?.is_some() {
-                strings.push(string);
-            }
-        }
-        strings.sort_by(|a, b| shortlex_order(a, b));
-        Ok(Some(TellTale { smallest: strings.len() <= 1, strings }))
+        SubLanguages::new(parts, &language, condition, budget)?.tell_tale(family, budget).map(Some)
     }
 
-    /// For each entry, the codes of the sub-languages of `language`.
-    fn below(&self, language: &Language, condition: Condition, budget: &Budget) -> Result<Vec<Language>> {
-        self.automatic
-            .entries
-            .iter()
-            .map(|entry| self.automatic.below(entry, language, condition, budget))
-            .collect()
-    }
-
-    /// The first language of `below` that holds the sample.
-    fn holder(
-        &self,
-        below: &[Language],
-        sample: &[String],
-        budget: &Budget,
-    ) -> Result<Option<(String, Language)>> {
-        let sample = of_strings(sample, budget)?;
-        for (entry, codes) in self.automatic.entries.iter().zip(below) {
-            if let Some(code) = self.automatic.holding(entry, codes, &sample, budget)?.least(budget)? {
-                return entry.language(code, budget).map(Some);
-            }
+    /// Whether it has finite languages, and whether it has infinite ones.
+    pub fn sizes(&self, budget: &Budget) -> Result<[Verdict; 2]> {
+        let Self::Entries(entries) = self else { return Ok([Verdict::Yes; 2]) };
+        let Parts { plain, automatic, thin, uncovered } = &entries.parts;
+        let mut found = [false; 2];
+        for (_, language) in plain {
+            found[usize::from(language.is_infinite(budget)?)] = true;
         }
-        Ok(None)
+        for entry in &automatic.entries {
+            found = [found[0] || entry.has_finite, found[1] || entry.has_infinite];
+        }
+        let otherwise = if thin.is_empty() && uncovered.is_none() { Verdict::No } else { Verdict::Unknown };
+        Ok(found.map(|found| if found { Verdict::Yes } else { otherwise }))
     }
 }
 
-fn of_strings(strings: &[String], budget: &Budget) -> Result<Language> {
-    Language::of_strings(strings.iter().map(String::as_str), budget)
+impl Entries {
+    fn first_lacking(&self, family: &Family, condition: Condition, budget: &Budget) -> Result<Finding> {
+        if let Some(first) = self.plain.iter().position(|lacks| lacks[condition as usize]) {
+            return Ok(Finding::Lacks(self.parts.plain[first].clone()));
+        }
+        if let Some(named) = &self.automatic[condition as usize] {
+            return Ok(Finding::Lacks(named.clone()));
+        }
+        let Some(gap) = self.gap() else { return Ok(Finding::None) };
+        let has_lowers = !self.parts.automatic.entries.is_empty() || !self.parts.thin.is_empty();
+        for index in (1..=TESTED_SINGLY).filter(|_| has_lowers) {
+            if let Some(member) = family.build(family.plain_count() + index, budget)?
+                && lacks(&self.parts, &member.language, budget)?[condition as usize]
+            {
+                return Ok(Finding::Lacks((member.name.to_string(), member.language)));
+            }
+        }
+        Ok(Finding::Unknown(gap))
+    }
+
+    /// Why some generated languages may lack a tell-tale, although none was found. The chains of a thin
+    /// entry never defeat its own languages, which have the same kinds of bound.
+    fn gap(&self) -> Option<String> {
+        let Parts { automatic, thin, uncovered, .. } = &self.parts;
+        let is_mixed = !thin.is_empty() && !automatic.entries.is_empty();
+        let chains_meet_others = thin.len() > 1 && thin.iter().any(|entry| entry.has_chains());
+        let reason = "its entries can each be decided alone, but not side by side";
+        uncovered.clone().or((is_mixed || chains_meet_others).then(|| reason.into()))
+    }
+}
+
+/// Whether the automatic and the thin entries leave a language without a tell-tale, and without a weak one.
+fn lacks(parts: &Parts, language: &Language, budget: &Budget) -> Result<[bool; 2]> {
+    let widened = parts.automatic.widened_for(language, budget)?;
+    let mut found = widened.as_ref().unwrap_or(&parts.automatic).lacks(language, budget)?;
+    for entry in parts.thin.iter().filter(|entry| entry.has_chains()) {
+        if !language.is_infinite(budget)? {
+            break;
+        }
+        let sample = first_two(language, budget)?;
+        let chains = entry.chains(&Vec::from_iter(sample.iter().map(String::as_str)), budget)?;
+        let more = Automatic::beside(chains, language, budget)?.lacks(language, budget)?;
+        found = [found[0] || more[0], found[1] || more[1]];
+    }
+    Ok(found)
+}
+
+fn defeats(
+    language: &Language,
+    holder: impl Fn(&[String]) -> Result<Holder>,
+    budget: &Budget,
+) -> Result<Vec<Defeat>> {
+    let (mut strings, mut sample) = (Shortlex::new(language, budget)?, Vec::new());
+    let (mut defeats, mut least_size) = (Vec::new(), 0);
+    for size in SAMPLE_SIZES {
+        let size = size.max(least_size);
+        while sample.len() < size
+            && let Some(string) = strings.next_wanted(|_| true, budget)?
+        {
+            sample.push(string);
+        }
+        let Holder::Found((by, lower)) = holder(&sample)? else { break };
+        let misses = (language - &lower).least(budget)?.unwrap_or_default().to_owned();
+        // The next sample must take in what this one missed, or the same language would do again.
+        least_size = language
+            .rank(&misses, budget)?
+            .and_then(|rank| usize::try_from(rank + 1u32).ok())
+            .unwrap_or(usize::MAX);
+        defeats.push(Defeat { sample: size, by, misses });
+        if least_size > LARGEST_SAMPLE {
+            break;
+        }
+    }
+    Ok(defeats)
 }

@@ -70,43 +70,94 @@ pub(crate) fn bounded(side: Comparison, bound: &BigInt, budget: &Budget) -> Resu
     Ok(draft.finish())
 }
 
-pub(crate) fn is_multiple(string: &str, divisor: &BigUint, budget: &Budget) -> Result<bool> {
-    let magnitude = string.strip_prefix('-').unwrap_or(string);
+/// The digits without their sign, if the string is a canonical integer.
+fn magnitude(string: &str) -> Option<&str> {
+    let digits = string.strip_prefix('-').unwrap_or(string);
     let is_canonical = string == "0"
-        || (magnitude.starts_with(|c| matches!(c, '1'..='9'))
-            && magnitude.bytes().all(|byte| byte.is_ascii_digit()));
-    if !is_canonical {
-        return Ok(false);
+        || (digits.starts_with(|c| matches!(c, '1'..='9'))
+            && digits.bytes().all(|byte| byte.is_ascii_digit()));
+    is_canonical.then_some(digits)
+}
+
+pub(crate) fn canonical(string: &str, budget: &Budget) -> Result<Option<BigInt>> {
+    if magnitude(string).is_none() {
+        return Ok(None);
     }
+    budget.spend(conversion_steps(string.len()))?;
+    Ok(string.parse().ok())
+}
+
+/// Whether the string is a canonical integer that leaves `remainder`, which is below `divisor`. It takes
+/// linear time, which converting the string does not.
+pub(super) fn leaves_remainder(
+    string: &str,
+    divisor: &BigUint,
+    remainder: &BigUint,
+    budget: &Budget,
+) -> Result<bool> {
+    let Some(magnitude) = magnitude(string) else { return Ok(false) };
     let digits = magnitude.bytes().map(|digit| digit - b'0');
     budget.spend(string.len().saturating_mul(2 + divisor.bits() as usize / 16))?;
-    Ok(match divisor.to_u32() {
-        Some(small) => digits.fold(0, |rest, digit| (10 * rest + u64::from(digit)) % u64::from(small)) == 0,
-        None => digits.fold(BigUint::ZERO, |rest, digit| (rest * 10u32 + digit) % divisor).is_zero(),
-    })
+    let is_negative = magnitude.len() < string.len();
+    if let (Some(divisor), Some(remainder)) = (divisor.to_u32().map(u64::from), remainder.to_u64()) {
+        let rest = digits.fold(0, |rest, digit| (10 * rest + u64::from(digit)) % divisor);
+        return Ok(if is_negative { (rest + remainder) % divisor == 0 } else { rest == remainder });
+    }
+    let rest = digits.fold(BigUint::ZERO, |rest, digit| (rest * 10u32 + digit) % divisor);
+    Ok(if is_negative { ((rest + remainder) % divisor).is_zero() } else { rest == *remainder })
+}
+
+/// The positive divisors of a positive number, by trial division.
+pub(crate) fn divisors(number: &BigInt, budget: &Budget) -> Result<Vec<BigInt>> {
+    let (mut divisors, mut rest, mut factor) = (vec![BigInt::from(1)], number.magnitude().clone(), 2u64);
+    let mut root = rest.sqrt();
+    while root >= factor.into() {
+        budget.spend(8 + rest.bits() as usize / 16)?;
+        let coprime = divisors.len();
+        while (&rest % factor).is_zero() {
+            budget.explore(20 * coprime, (48 + number.bits() as usize / 8) * (divisors.len() + coprime))?;
+            divisors.extend(Vec::from_iter(
+                divisors[divisors.len() - coprime..].iter().map(|known| known * factor),
+            ));
+            rest /= factor;
+            root = rest.sqrt();
+        }
+        factor += 1;
+    }
+    if rest > 1u32.into() {
+        divisors.extend(Vec::from_iter(divisors.iter().map(|known| known * BigInt::from(rest.clone()))));
+    }
+    Ok(divisors)
 }
 
 /// A DFA with a state for each remainder.
-pub(crate) fn multiples(divisor: &BigUint, budget: &Budget) -> Result<Automaton> {
+pub(super) fn with_remainder(divisor: &BigUint, remainder: &BigUint, budget: &Budget) -> Result<Automaton> {
     const SIGNED: State = 1;
     const ZERO: State = 2;
     const REMAINDERS: State = 3;
-    let divisor = divisor.to_usize().unwrap_or(usize::MAX);
-    budget.check_memory(divisor.saturating_mul(Draft::BYTES_PER_STATE + 10 * Draft::BYTES_PER_EDGE))?;
-    budget.spend(divisor.saturating_mul(60))?;
+    let [divisor, remainder] = [divisor, remainder].map(|number| number.to_usize().unwrap_or(usize::MAX));
+    // After a minus sign the digits must leave another remainder, and then need states of their own.
+    let of_negative = (divisor - remainder) % divisor;
+    let wanted = if of_negative == remainder { vec![remainder] } else { vec![remainder, of_negative] };
+    let states = divisor.saturating_mul(wanted.len());
+    budget.check_memory(states.saturating_mul(Draft::BYTES_PER_STATE + 10 * Draft::BYTES_PER_EDGE))?;
+    budget.spend(states.saturating_mul(60))?;
     let mut draft = Draft::default();
     let labels: Vec<u32> = ('0'..='9').map(|digit| draft.labels.number(CharSet::single(digit))).collect();
-    let add_digits = |draft: &mut Draft, rest: usize, least: usize, accepting: bool| {
+    let add_digits = |draft: &mut Draft, sign: usize, rest: usize, least: usize, accepting: bool| {
         for (digit, &label) in labels.iter().enumerate().skip(least) {
-            draft.add_numbered(Edge { label, target: REMAINDERS + ((10 * rest + digit) % divisor) as State });
+            let target = REMAINDERS + (sign * divisor + (10 * rest + digit) % divisor) as State;
+            draft.add_numbered(Edge { label, target });
         }
         draft.end_state(accepting);
     };
     draft.add_edge(CharSet::single('-'), SIGNED);
     draft.add_edge(CharSet::single('0'), ZERO);
-    add_digits(&mut draft, 0, 1, false);
-    add_digits(&mut draft, 0, 1, false);
-    draft.end_state(true);
-    (0..divisor).for_each(|rest| add_digits(&mut draft, rest, 0, rest == 0));
+    add_digits(&mut draft, 0, 0, 1, false);
+    add_digits(&mut draft, wanted.len() - 1, 0, 1, false);
+    draft.end_state(remainder == 0);
+    for (sign, &wanted) in wanted.iter().enumerate() {
+        (0..divisor).for_each(|rest| add_digits(&mut draft, sign, rest, 0, rest == wanted));
+    }
     Ok(draft.finish())
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::{Expr, Number};
+use super::Expr;
 use crate::automaton::{Automaton, CharSet};
 use crate::limits::{Memo, Stored, Weigh};
 
@@ -74,7 +74,7 @@ impl Language {
             Expr::Regex(regex) => (regex.bytes(), false),
             Expr::Deferred(set) => (set.bytes(), false),
             Expr::Rule(pattern) => (0, pattern.is_template),
-            Expr::Bound(..) | Expr::MultipleOf(Number::Parameter(_)) => (0, true),
+            Expr::Integers(table) => (0, table.parameters().next().is_some()),
             _ => (0, false),
         };
         let bytes = size_of::<Node>() + own_bytes;
@@ -289,7 +289,7 @@ impl fmt::Debug for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.expr() {
             Expr::Automaton(automaton) => write!(f, "Language({} states)", automaton.len()),
-            Expr::MultipleOf(Number::Fixed(divisor)) => write!(f, "Language(multiples of {divisor})"),
+            Expr::Progression(members) => write!(f, "Language(integers in steps of {})", members.step()),
             Expr::Checksum(checksum) => write!(f, "Language(checksum {})", checksum.name),
             Expr::All(_) => write!(f, "Language(intersection of {})", self.operands().count()),
             Expr::Any(_) => write!(f, "Language(union of {})", self.operands().count()),

@@ -15,6 +15,7 @@ pub(crate) mod integers;
 mod language;
 mod literals;
 pub(crate) mod portable;
+pub(crate) mod progression;
 mod regex;
 mod spell;
 mod splice;
@@ -24,7 +25,6 @@ pub(crate) mod unicode;
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
 use regex_automata::util::look::Look;
 
 pub(crate) use case::Folding;
@@ -34,6 +34,7 @@ pub(crate) use ends::Ends;
 pub(crate) use integers::Comparison;
 pub use language::Language;
 pub(crate) use literals::Case;
+pub(crate) use progression::{IntegerTable, Progression};
 pub(crate) use regex::Regex;
 pub(crate) use spell::{SPECIAL, spell_char, spell_class, spell_literal, spell_member, spell_ranges};
 pub(crate) use splice::network;
@@ -82,10 +83,10 @@ pub(crate) enum Expr {
     // Machines. Only the first may be a part of a regex.
     Automaton(Arc<Automaton>),
     Regex(Arc<Regex>),
-    /// The canonical integers on one side of a parameter's value.
-    Bound(Comparison, usize),
-    /// The canonical integers that a number divides. Membership needs no automaton.
-    MultipleOf(Number<BigUint>),
+    /// A table that mentions a parameter.
+    Integers(Box<IntegerTable>),
+    /// Membership needs no automaton.
+    Progression(Arc<Progression>),
     Checksum(&'static Checksum),
     Deferred(Arc<dyn Deferred>),
 }
@@ -95,6 +96,16 @@ pub(crate) enum Expr {
 pub(crate) enum Number<T> {
     Fixed(T),
     Parameter(usize),
+}
+
+impl<T> Number<T> {
+    pub fn fixed(&self) -> Option<&T> {
+        if let Self::Fixed(number) = self { Some(number) } else { None }
+    }
+
+    pub fn parameter(&self) -> Option<usize> {
+        if let Self::Parameter(parameter) = self { Some(*parameter) } else { None }
+    }
 }
 
 pub(crate) type Count = Number<u32>;

@@ -4,7 +4,10 @@ use super::Family;
 use super::kind::{Listed, Narrowing};
 use crate::error::Result;
 use crate::language::{Language, StringSet};
-use crate::limits::{Budget, Weigh};
+use crate::limits::{Budget, Weigh, allowance};
+
+/// One example alone may leave far more languages than a few do.
+const FIRST_BATCH: usize = 8;
 
 /// Follows a growing set of examples. After an error it must be dropped.
 pub(crate) struct FamilyClosure {
@@ -33,7 +36,7 @@ impl FamilyClosure {
     /// An example inside the closure rules out no language, and after the first few nearly all are
     /// inside. So the others are taken in batches that double, and the rest are only tested.
     pub fn of(&mut self, examples: &StringSet, budget: &Budget) -> Result<Option<Language>> {
-        let (mut batch, mut batch_size) = (Vec::new(), 1);
+        let (mut batch, mut batch_size) = (Vec::new(), FIRST_BATCH);
         // Each test is a question of its own, so that there may be any number of examples.
         let mut test = budget.account().budget();
         for example in examples.since(self.examples_taken) {
@@ -70,9 +73,16 @@ impl FamilyClosure {
         self.strings = match shared.as_slice() {
             [] => None,
             [deferred] if deferred.is_deferred() => Some(deferred.clone()),
-            _ => Some(Language::all(shared).minimal(budget)?),
+            _ => Some(minimal_if_cheap(Language::all(shared), budget)?),
         };
         self.loosened = self.parts.iter().flat_map(|part| part.loosened()).collect();
         Ok(())
     }
+}
+
+fn minimal_if_cheap(closure: Language, budget: &Budget) -> Result<Language> {
+    if closure.wide_progression().is_some() {
+        return Ok(closure);
+    }
+    Ok(budget.try_within(allowance::MINIMAL_FOR_REUSE, || closure.minimal(budget))?.unwrap_or(closure))
 }

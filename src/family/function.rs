@@ -1,7 +1,6 @@
 //! The languages that a caller's function gives by index.
 
-use super::kind::{Kind, Named, Narrowing};
-use super::template::Template;
+use super::kind::{Form, Kind, Named, Narrowing};
 use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
 use crate::limits::Budget;
@@ -37,7 +36,7 @@ impl<F: Fn(usize) -> Result<String> + Send + Sync> Kind for Function<F> {
         Err(opaque())
     }
 
-    fn as_template(&self) -> Result<&Template> {
+    fn form(&self) -> Result<Form<'_>> {
         Err(opaque())
     }
 }

@@ -1,12 +1,13 @@
 //! What it takes to be a kind of family.
 
 use super::template::Template;
-use crate::error::Result;
+use crate::automaton::CharSet;
+use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
 use crate::limits::Budget;
 
 /// A language with its name.
-pub(super) type Named = (String, Language);
+pub(crate) type Named = (String, Language);
 
 /// An entry that stands for a sequence of languages, whose *ranks* count from 0.
 pub(super) trait Kind: Send + Sync {
@@ -36,14 +37,29 @@ pub(super) trait Kind: Send + Sync {
         0
     }
 
-    /// The verdicts on a whole family can be decided only from templates.
-    fn as_template(&self) -> Result<&Template>;
+    /// What the verdicts on a whole family are decided from, or else why they cannot be.
+    fn form(&self) -> Result<Form<'_>>;
+}
+
+pub(super) enum Form<'a> {
+    Template(&'a Template),
+    /// All regular languages over an alphabet.
+    EveryRegular(&'a CharSet),
+}
+
+impl<'a> Form<'a> {
+    pub fn into_template(self) -> Result<&'a Template> {
+        match self {
+            Self::Template(template) => Ok(template),
+            Self::EveryRegular(_) => Err(Error::new(ErrorKind::Unsupported, "`every` has no parameters")),
+        }
+    }
 }
 
 /// A set of languages that examples rule out one after another.
 pub(super) trait Narrowing: Send {
     /// Drops the languages that miss one of the examples. Returns what the others share, or `None` if
-    /// there are no others.
+    /// there are no others. The error is [`Unsupported`](ErrorKind::Unsupported) if it takes more examples to tell.
     fn narrow(&mut self, examples: &[&str], budget: &Budget) -> Result<Option<Language>>;
 
     /// What ever fewer of its languages share, for a kind that has no numbered ones to fall back on.

@@ -2,8 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::kind::{Kind, Named, Narrowing};
-use super::template::Template;
+use super::kind::{Form, Kind, Named, Narrowing};
 use crate::automaton::{Automaton, CharSet, Draft};
 use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
@@ -54,16 +53,12 @@ impl Kind for Regular {
     }
 
     fn closure(&self, _: bool, _: &Budget) -> Result<Box<dyn Narrowing>> {
-        Err(not_automatic())
+        Err(Error::new(ErrorKind::Unsupported, "among all regular languages, no new string is ever certain"))
     }
 
-    fn as_template(&self) -> Result<&Template> {
-        Err(not_automatic())
+    fn form(&self) -> Result<Form<'_>> {
+        Ok(Form::EveryRegular(&self.alphabet))
     }
-}
-
-fn not_automatic() -> Error {
-    Error::new(ErrorKind::Unsupported, "`every = \"regular\"` is not an automatic family")
 }
 
 /// A complete DFA whose states are numbered in order of first mention, which makes it the only one

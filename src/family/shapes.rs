@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kind::{Kind, Named, Narrowing};
-use super::template::Template;
+use super::kind::{Form, Kind, Named, Narrowing};
 use super::{Family, FamilyFile, FileFormat, Loading, builtin};
 use crate::error::{Error, ErrorKind, Result};
 use crate::language::Language;
@@ -72,7 +71,7 @@ impl Kind for Shapes {
         Ok(Box::new(Layouts::new(self.formats.clone())))
     }
 
-    fn as_template(&self) -> Result<&Template> {
+    fn form(&self) -> Result<Form<'_>> {
         Err(not_numbered())
     }
 }

@@ -1,149 +1,49 @@
-//! Entries with `for`: a set that waits for the values of its parameters.
+//! Entries with `for`, as a kind of family.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use num_bigint::BigInt;
-use num_traits::Zero;
-
-use super::automatic::Automatic;
-use super::kind::{Kind, Listed, Named, Narrowing};
+use super::automatic::{self, Automatic};
+use super::entry::Entry;
+use super::kind::{Form, Kind, Listed, Named, Narrowing};
 use super::tuples::Tuples;
-use crate::automaton::{CharSet, Finiteness};
-use crate::error::{Error, ErrorKind, Result};
-use crate::expr::{Expr, Number, integers};
-use crate::language::Language;
+use super::whole::{Method, count_if_few};
+use crate::automaton::Finiteness;
+use crate::error::{ErrorKind, Result};
 use crate::limits::{Budget, Weigh};
-use crate::pattern;
-use crate::text::quoted;
 
-/// An entry that is not automatic is still decided if it has at most this many languages.
-const MOST_WRITTEN_OUT: usize = 1000;
-
-/// A `[[language]]` of a family file.
-pub(crate) struct Entry {
-    /// The file and line, for messages.
-    pub origin: String,
-    pub name_template: String,
-    pub parameters: Vec<Parameter>,
-    pub set: Language,
-}
-
-pub(crate) struct Parameter {
-    pub name: String,
-    pub range: Language,
-    pub finiteness: Finiteness,
-    /// The table, if the range is a plain `integers` one.
-    pub integers: Option<IntegerTable>,
-}
-
-pub(crate) struct IntegerTable {
-    pub min: Option<BigInt>,
-    pub multiple_of: Option<BigInt>,
-}
-
-impl Entry {
-    pub fn is_finite(&self) -> bool {
-        let any_range_is =
-            |finiteness| self.parameters.iter().any(|parameter| parameter.finiteness == finiteness);
-        any_range_is(Finiteness::Empty) || !any_range_is(Finiteness::Infinite)
-    }
-
-    fn name(&self, values: &[String]) -> String {
-        let mut name = self.name_template.clone();
-        for (span, reference) in pattern::references(&self.name_template).into_iter().rev() {
-            if let Some(parameter) = self.parameters.iter().position(|parameter| parameter.name == reference)
-            {
-                name.replace_range(span, &values[parameter]);
-            }
-        }
-        name
-    }
-
-    pub fn build(&self, values: &[String], budget: &Budget) -> Result<Named> {
-        let name = self.name(values);
-        let language = fill(&self.set, values, budget).map_err(|error| match error {
-            // The budget may be that of a larger job, which names itself.
-            Error::Limit(_) => error,
-            _ => error.about(format!("{}, for {}", self.origin, quoted(&name))),
-        })?;
-        Ok((name, language))
-    }
-
-    /// All its languages, if there are few.
-    pub(super) fn written_out(&self, budget: &Budget) -> Result<Option<Vec<Named>>> {
-        if !self.is_finite() {
-            return Ok(None);
-        }
-        let (mut tuples, mut count) = (self.tuples(), 0);
-        while tuples.advance(budget)? {
-            count += 1;
-            budget.check_memory(tuples.bytes())?;
-            if count > MOST_WRITTEN_OUT {
-                return Ok(None);
-            }
-        }
-        let (mut languages, mut alive) = (Vec::new(), budget.reservation());
-        for number in 0..count {
-            let (name, language) = self.build(&tuples.get(number), budget)?;
-            alive.add(language.bytes())?;
-            languages.push((name, language));
-        }
-        Ok(Some(languages))
-    }
-
-    fn tuples(&self) -> Tuples {
-        Tuples::new(self.parameters.iter().map(|parameter| parameter.range.clone()))
-    }
-}
-
-/// The set with `values` in the place of its parameters.
-pub(super) fn fill(set: &Language, values: &[String], budget: &Budget) -> Result<Language> {
-    if !set.has_parameters() {
-        return Ok(set.clone());
-    }
-    let operands = || set.operands().map(|operand| fill(operand, values, budget)).collect::<Result<Vec<_>>>();
-    Ok(match set.expr() {
-        Expr::All(_) => Language::all(operands()?),
-        Expr::Any(_) => Language::any(operands()?),
-        Expr::Not(inner) => !&fill(inner, values, budget)?,
-        Expr::Bound(side, parameter) => {
-            Language::of_automaton(integers::bounded(*side, &integer(&values[*parameter], budget)?, budget)?)
-        }
-        Expr::MultipleOf(Number::Parameter(parameter)) => match integer(&values[*parameter], budget)? {
-            zero if zero.is_zero() => Language::of_strings(["0"], budget)?,
-            divisor => {
-                Language::of_expr(Expr::MultipleOf(Number::Fixed(divisor.into_parts().1)), CharSet::EMPTY)
-            }
-        },
-        regex => {
-            let in_values: CharSet = values.iter().flat_map(|value| value.chars()).collect();
-            Language::of_expr(Expr::Automaton(regex.compile(values, budget)?), set.named().or(&in_values))
-        }
-    })
-}
-
-fn integer(text: &str, budget: &Budget) -> Result<BigInt> {
-    budget.spend(integers::conversion_steps(text.len()))?;
-    text.parse().map_err(|_| Error::new(ErrorKind::Family, format!("{} is not an integer", quoted(text))))
-}
-
-/// An entry with parameters, as a kind of family.
 pub(crate) struct Template {
     pub entry: Arc<Entry>,
     tuples: Mutex<Tuples>,
 }
 
 impl Template {
-    pub fn new(entry: Entry) -> Self {
-        Self { tuples: Mutex::new(entry.tuples()), entry: Arc::new(entry) }
+    pub fn new(mut entry: Entry, budget: &Budget) -> Result<Self> {
+        if !entry.is_finite() && entry.parameters.iter().any(|parameter| parameter.range.has_parameters()) {
+            entry.count = count_dependent(&entry, budget).map_err(|error| error.about(&entry.origin))?;
+        }
+        Ok(Self { tuples: Mutex::new(Tuples::new(&entry)), entry: Arc::new(entry) })
     }
 
-    pub fn values(&self, rank: usize) -> Vec<String> {
+    fn values(&self, rank: usize) -> Vec<String> {
         self.tuples().get(rank)
     }
 
     fn tuples(&self) -> MutexGuard<'_, Tuples> {
         self.tuples.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Parameters that depend on each other may have finitely many values together, though not each alone.
+fn count_dependent(entry: &Entry, budget: &Budget) -> Result<Option<usize>> {
+    match automatic::count_values(entry, budget) {
+        Ok(size) => Ok(size.finite().map(|count| usize::try_from(count).unwrap_or(usize::MAX))),
+        Err(why) if why.kind() == ErrorKind::Unsupported => {
+            let mut independent =
+                entry.parameters.iter().filter(|parameter| !parameter.range.has_parameters());
+            let is_endless = independent.any(|parameter| parameter.finiteness == Finiteness::Infinite);
+            if is_endless { Ok(None) } else { count_if_few(&mut Tuples::new(entry), budget) }
+        }
+        Err(error) => Err(error),
     }
 }
 
@@ -168,19 +68,23 @@ impl Kind for Template {
     }
 
     fn closure(&self, with_finite: bool, budget: &Budget) -> Result<Box<dyn Narrowing>> {
-        let automatic = Automatic::of_entries(Vec::new(), [&self.entry], budget)?;
-        if automatic.entries.is_empty() {
-            let written_out = automatic.plain.into_iter().map(|(_, language)| language);
-            return Ok(Box::new(Listed::new(written_out, with_finite, budget)?));
+        match Method::for_entry(&self.entry, budget)? {
+            Method::Automatic(shape) => {
+                Ok(Automatic::new(vec![(self.entry.clone(), shape)], [], budget)?.into_closure(with_finite))
+            }
+            Method::WrittenOut(named) => {
+                let languages = named.into_iter().map(|(_, language)| language);
+                Ok(Box::new(Listed::new(languages, with_finite, budget)?))
+            }
+            Method::Thin(thin) => Ok(thin.into_closure(with_finite)),
         }
-        automatic.into_closure(with_finite, budget)
     }
 
     fn bytes(&self) -> usize {
         self.entry.set.bytes()
     }
 
-    fn as_template(&self) -> Result<&Template> {
-        Ok(self)
+    fn form(&self) -> Result<Form<'_>> {
+        Ok(Form::Template(self))
     }
 }

@@ -5,18 +5,19 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use toml::de::{DeTable, DeValue};
 
+use super::entry::{Entry, Parameter, fill};
 use super::kind::Kind;
 use super::loading::{Contents, Plain, Wanted};
 use super::named_rules::NamedRules;
 use super::regular::Regular;
 use super::shapes::Shapes;
 use super::source::Source;
-use super::template::{self, Entry, IntegerTable, Parameter, Template};
+use super::template::Template;
 use super::toml_source::{Document, Value};
 use super::{FamilyFile, FileFormat, Loading};
 use crate::automaton::CharSet;
 use crate::error::{Error, ErrorKind, Result, choose};
-use crate::expr::{CHECKSUMS, Comparison, Expr, Number, Pattern, integers};
+use crate::expr::{CHECKSUMS, Expr, IntegerTable, Number, Pattern, integers};
 use crate::language::Language;
 use crate::limits::{Budget, Weigh, allowance};
 use crate::pattern::{self, Meaning, Reference, Syntax};
@@ -94,7 +95,8 @@ pub(super) fn read(source: &FamilyFile, wanted: Wanted, loading: &Loading) -> Re
             Ok(entry)
         };
         if table.contains_key("for") {
-            contents.kinds.push(read_entry().map(|entry| Box::new(Template::new(entry)) as _));
+            let template = read_entry().and_then(|entry| Template::new(entry, &reader.budget));
+            contents.kinds.push(template.map(|template| Box::new(template) as _));
         } else {
             let name = table.get("name").and_then(|name| name.get_ref().as_str());
             let name =
@@ -176,7 +178,8 @@ impl<'a> Reader<'a> {
 
     fn undefined(&self, value: &Value, span: std::ops::Range<usize>, name: &str) -> Error {
         let message = format!(
-            "`{name}` is not defined here; a name is a rule in [define], or a `for` parameter of the same entry"
+            "`{name}` is not defined here; a name is a rule in [define], or a `for` parameter of the same entry; \
+             a parameter's set sees only those before it"
         );
         self.document
             .locate(Error::in_pattern(value.get_ref().as_str().unwrap_or_default(), span, message), value)
@@ -210,15 +213,13 @@ impl<'a> Reader<'a> {
         }
         let names: Vec<&str> = ranges.iter().map(|(name, _)| name.get_ref().as_ref()).collect();
         let mut set = self.entry_set(value, &names)?;
-        let mut parameters = Vec::new();
-        for (number, &(name, range)) in ranges.iter().enumerate() {
-            if self.definitions.is_some_and(|rules| rules.contains_key(names[number])) {
-                return Err(document.error(name.span(), "a rule has this name too; rename one of them"));
-            }
-            let is_text =
-                set.expr().any(&|part| matches!(part, Expr::Text { parameter, .. } if *parameter == number));
-            parameters.push(self.parameter(names[number], range, is_text)?);
+        if let Some((name, _)) =
+            ranges.iter().find(|(name, _)| self.definitions.is_some_and(|rules| rules.contains_key(*name)))
+        {
+            return Err(document.error(name.span(), "a rule has this name too; rename one of them"));
         }
+        let parameters =
+            self.parameters(&names, &Vec::from_iter(ranges.iter().map(|&(_, range)| range)), &set)?;
         if let Some(alphabet) = &self.alphabet {
             set = &set & &Language::star(alphabet.clone());
         }
@@ -229,11 +230,13 @@ impl<'a> Reader<'a> {
                 format!("line {}{values}", document.line(start))
             }
         };
-        let entry = Entry { origin: document.place(start), name_template, parameters, set };
+        let entry = Entry { origin: document.place(start), name_template, parameters, set, count: None };
         // Most faults of a template show in its first language.
         let mut first_values = Vec::new();
         for parameter in &entry.parameters {
-            first_values.extend(parameter.range.least(&self.budget)?.map(str::to_owned));
+            let range = fill(&parameter.range, &first_values, &self.budget)?;
+            let Some(least) = range.least(&self.budget)? else { break };
+            first_values.push(least.to_owned());
         }
         if first_values.len() == entry.parameters.len() {
             entry.build(&first_values, &self.budget)?;
@@ -256,14 +259,32 @@ impl<'a> Reader<'a> {
     }
 
     /// The alphabet cuts a parameter that is used as text, but not a count or a bound.
-    fn parameter(&mut self, name: &str, value: &'a Value<'a>, is_text: bool) -> Result<Parameter> {
-        let mut range = self.set(value, Scope::NONE)?;
-        if is_text && let Some(alphabet) = &self.alphabet {
-            range = &range & &Language::star(alphabet.clone());
+    fn parameters(
+        &mut self,
+        names: &[&str],
+        values: &[&'a Value<'a>],
+        set: &Language,
+    ) -> Result<Vec<Parameter>> {
+        let scope = |number: usize| Scope { parameters: &names[..number], search: false };
+        let mut parameters = Vec::new();
+        for (number, value) in values.iter().enumerate() {
+            let mut range = self.set(value, scope(number))?;
+            let is_text = |part: &Expr| matches!(part, Expr::Text { parameter, .. } if *parameter == number);
+            if let Some(alphabet) = &self.alphabet
+                && set.expr().any(&is_text)
+            {
+                range = &range & &Language::star(alphabet.clone());
+            }
+            let table = value
+                .get_ref()
+                .as_table()
+                .filter(|keys| keys.len() == 1)
+                .and_then(|keys| keys.get("integers"));
+            let table = table.map(|table| self.integer_table(table, scope(number))).transpose()?;
+            let parameter = Parameter::new(names[number], range, table, &self.budget);
+            parameters.push(parameter.map_err(|error| self.document.locate(error, value))?);
         }
-        let finiteness =
-            range.finiteness(&self.budget).map_err(|error| self.document.locate(error, value))?;
-        Ok(Parameter { name: name.into(), range, finiteness, integers: self.plain_integers(value) })
+        Ok(parameters)
     }
 
     fn name(&self, value: &'a Value<'a>, parameters: &[&str]) -> Result<String> {
@@ -346,30 +367,37 @@ impl<'a> Reader<'a> {
     }
 
     fn integers(&self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
-        let table = self.document.expect(value, DeValue::as_table, "a table, such as { min = 0 } or {}")?;
-        self.document.check_keys(table, &["min", "max", "multiple_of"])?;
-        let mut parts = vec![Language::canonical_integers()];
-        for (key, value) in table {
-            let condition = |parameter| {
-                let expr = match key.get_ref().as_ref() {
-                    "min" => Expr::Bound(Comparison::AtLeast, parameter),
-                    "max" => Expr::Bound(Comparison::AtMost, parameter),
-                    _ => Expr::MultipleOf(Number::Parameter(parameter)),
-                };
-                Language::of_expr(expr, CharSet::EMPTY)
-            };
-            let text = value.get_ref().as_str().unwrap_or_default();
-            if let Some((span, name)) =
-                pattern::references(text).pop().filter(|(span, _)| span.len() == text.len())
-            {
-                let parameter = scope.parameters.iter().position(|&own| own == name);
-                parts.push(condition(parameter.ok_or_else(|| self.undefined(value, span, name))?));
-            } else {
-                let fixed = template::fill(&condition(0), &[self.integer(value)?.to_string()], &self.budget);
-                parts.push(fixed.map_err(|error| self.document.locate(error, value))?);
-            }
+        let table = self.integer_table(value, scope)?;
+        if table.parameters().next().is_some() {
+            return Ok(Language::of_expr(Expr::Integers(Box::new(table)), CharSet::EMPTY));
         }
-        Ok(Language::all(parts))
+        Language::of_progression(table.fixed_part(), &self.budget)
+            .map_err(|error| self.document.locate(error, value))
+    }
+
+    fn integer_table(&self, value: &'a Value<'a>, scope: Scope) -> Result<IntegerTable> {
+        let table = self.document.expect(value, DeValue::as_table, "a table, such as { min = 0 } or {}")?;
+        self.document.check_keys(table, &["min", "max", "multiple_of", "remainder"])?;
+        if let (Some(remainder), None) = (table.get("remainder"), table.get("multiple_of")) {
+            return Err(self.document.error(remainder.span(), "`remainder` needs a `multiple_of` beside it"));
+        }
+        let number = |key| table.get(key).map(|value| self.number(value, scope)).transpose();
+        Ok(IntegerTable {
+            min: number("min")?,
+            max: number("max")?,
+            multiple_of: number("multiple_of")?,
+            remainder: number("remainder")?,
+        })
+    }
+
+    fn number(&self, value: &'a Value<'a>, scope: Scope) -> Result<Number<BigInt>> {
+        let text = value.get_ref().as_str().unwrap_or_default();
+        let Some((span, name)) = pattern::references(text).pop().filter(|(span, _)| span.len() == text.len())
+        else {
+            return self.integer(value).map(Number::Fixed);
+        };
+        let parameter = scope.parameters.iter().position(|&own| own == name);
+        parameter.map(Number::Parameter).ok_or_else(|| self.undefined(value, span, name))
     }
 
     fn integer(&self, value: &'a Value<'a>) -> Result<BigInt> {
@@ -380,11 +408,5 @@ impl<'a> Reader<'a> {
         let steps = integers::conversion_steps(value.span().len());
         self.budget.spend(steps).map_err(|error| self.document.locate(error, value))?;
         self.document.expect(value, read, "an integer or one \"${parameter}\"")
-    }
-
-    fn plain_integers(&self, range: &'a Value<'a>) -> Option<IntegerTable> {
-        let table = range.get_ref().as_table().filter(|keys| keys.len() == 1)?.get("integers")?.get_ref();
-        let number = |key| self.integer(table.get(key)?).ok();
-        Some(IntegerTable { min: number("min"), multiple_of: number("multiple_of") })
     }
 }

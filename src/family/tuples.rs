@@ -1,18 +1,42 @@
 //! The values of an entry's parameters, by the sum of their ranks and then by the first rank.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::entry::{Entry, fill};
+use crate::automaton::Finiteness;
 use crate::error::Result;
 use crate::language::{Language, Shortlex, StringSet};
 use crate::limits::{Budget, Weigh};
 
 pub(super) struct Tuples {
-    parameters: Vec<Values>,
-    /// The ranks of the latest tuple.
-    ranks: Vec<usize>,
-    /// The ranks of all tuples so far, one after another.
-    history: Vec<u32>,
+    /// First each parameter's set as it is written, and then those that earlier values were filled into.
+    sets: Vec<Values>,
+    parameters: usize,
+    /// The tuples, whole or begun, that may come next.
+    waiting: BinaryHeap<Reverse<Begun>>,
+    /// The choices of all tuples so far, one after another.
+    history: Vec<Choice>,
+    /// How many are still to come, where the sets alone do not show the end.
+    left: Option<usize>,
+    bytes: usize,
 }
 
-/// One parameter's values so far, and the walk that gives more.
+/// Values for the first parameters. The last one may turn out not to exist.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Begun {
+    sum_of_ranks: usize,
+    choices: Vec<Choice>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Choice {
+    rank: u32,
+    /// Its place in `sets`.
+    set: u32,
+}
+
+/// One set's values so far, and the walk that gives more.
 struct Values {
     range: Language,
     known: StringSet,
@@ -20,82 +44,111 @@ struct Values {
 }
 
 impl Values {
-    fn extend_to(&mut self, count: usize, budget: &Budget) -> Result<()> {
+    fn new(range: Language) -> Self {
+        Self { range, known: StringSet::default(), walk: None }
+    }
+
+    fn reaches(&mut self, rank: usize, budget: &Budget) -> Result<bool> {
         // A walk that fails is not put back. The next one starts over, and meets the known values again.
         let mut walk = self.walk.take().map_or_else(|| Shortlex::new(&self.range, budget), Ok)?;
-        while self.known.len() < count {
+        while self.known.len() <= rank {
             let Some(value) = walk.next(budget)? else { break };
             budget.spend(5 + value.len() / 8)?;
             self.known.insert(value);
         }
         self.walk = Some(walk);
-        Ok(())
+        Ok(rank < self.known.len())
+    }
+}
+
+impl Weigh for Values {
+    fn bytes(&self) -> usize {
+        self.range.bytes() + self.known.bytes() + self.walk.as_ref().map_or(0, Weigh::bytes)
     }
 }
 
 impl Tuples {
-    pub fn new(ranges: impl IntoIterator<Item = Language>) -> Self {
-        let parameters =
-            ranges.into_iter().map(|range| Values { range, known: StringSet::default(), walk: None });
-        Self { parameters: parameters.collect(), ranks: Vec::new(), history: Vec::new() }
+    pub fn new(entry: &Entry) -> Self {
+        let first = Begun { sum_of_ranks: 0, choices: vec![Choice { rank: 0, set: 0 }] };
+        let has_any = entry.parameters.iter().all(|parameter| parameter.finiteness != Finiteness::Empty);
+        let sets: Vec<Values> =
+            entry.parameters.iter().map(|parameter| Values::new(parameter.range.clone())).collect();
+        Self {
+            parameters: sets.len(),
+            bytes: sets.iter().map(Weigh::bytes).sum(),
+            sets,
+            waiting: has_any.then_some(Reverse(first)).into_iter().collect(),
+            history: Vec::new(),
+            left: entry.count,
+        }
     }
 
     /// The tuple with this number, which [`advance`](Self::advance) has reached.
     pub fn get(&self, number: usize) -> Vec<String> {
-        let ranks = &self.history[number * self.parameters.len()..];
-        self.parameters
+        self.values(&self.history[number * self.parameters..][..self.parameters])
+    }
+
+    fn values(&self, choices: &[Choice]) -> Vec<String> {
+        choices
             .iter()
-            .zip(ranks)
-            .map(|(values, &rank)| values.known[rank as usize].to_owned())
+            .map(|choice| self.sets[choice.set as usize].known[choice.rank as usize].to_owned())
             .collect()
     }
 
-    /// Finds the next tuple, and says whether there is one.
+    /// Finds the next tuple, and says whether there is one. After an error it can be asked again.
     pub fn advance(&mut self, budget: &Budget) -> Result<bool> {
-        budget.spend(self.parameters.len())?;
-        if !self.next_of_same_sum() {
-            let sum = if self.ranks.is_empty() { 0 } else { self.ranks.iter().sum::<usize>() + 1 };
-            for values in &mut self.parameters {
-                values.extend_to(sum + 1, budget)?;
+        while let Some(Reverse(begun)) = self.waiting.peek().filter(|_| self.left != Some(0)).cloned() {
+            let Begun { sum_of_ranks, mut choices } = begun;
+            budget.spend(3 + choices.len())?;
+            budget.check_memory(self.bytes())?;
+            let last = choices.len() - 1;
+            if !self.exists(choices[last], budget)? {
+                self.waiting.pop();
+                continue;
             }
-            if self.parameters.iter().any(|values| values.known.is_empty()) || !self.spread(0, sum) {
-                return Ok(false);
-            }
+            let following = self.first_choice_after(&choices, budget)?;
+            self.waiting.pop();
+            let mut next_value = choices.clone();
+            next_value[last].rank += 1;
+            self.waiting.push(Reverse(Begun { sum_of_ranks: sum_of_ranks + 1, choices: next_value }));
+            let Some(following) = following else {
+                self.history.extend(choices);
+                self.left = self.left.map(|left| left - 1);
+                return Ok(true);
+            };
+            choices.push(following);
+            self.waiting.push(Reverse(Begun { sum_of_ranks, choices }));
         }
-        self.history.extend(self.ranks.iter().map(|&rank| rank as u32));
-        Ok(true)
+        Ok(false)
     }
 
-    /// Raises the last rank that can be raised at the expense of those after it.
-    fn next_of_same_sum(&mut self) -> bool {
-        let mut later = 0;
-        for parameter in (0..self.ranks.len()).rev() {
-            if later > 0 && self.ranks[parameter] + 1 < self.parameters[parameter].known.len() {
-                self.ranks[parameter] += 1;
-                return self.spread(parameter + 1, later - 1);
-            }
-            later += self.ranks[parameter];
-        }
-        false
+    fn exists(&mut self, choice: Choice, budget: &Budget) -> Result<bool> {
+        let values = &mut self.sets[choice.set as usize];
+        self.bytes -= values.bytes();
+        let exists = values.reaches(choice.rank as usize, budget);
+        self.bytes += values.bytes();
+        exists
     }
 
-    /// Spreads `sum` over the ranks from `first` on, filling the last ones first. Says whether it fits.
-    fn spread(&mut self, first: usize, mut sum: usize) -> bool {
-        self.ranks.resize(self.parameters.len(), 0);
-        for (rank, values) in self.ranks.iter_mut().zip(&self.parameters).skip(first).rev() {
-            *rank = sum.min(values.known.len() - 1);
-            sum -= *rank;
+    /// The first value of the next parameter, if there is a next parameter.
+    fn first_choice_after(&mut self, choices: &[Choice], budget: &Budget) -> Result<Option<Choice>> {
+        let mut set = choices.len();
+        if set == self.parameters {
+            return Ok(None);
         }
-        sum == 0
+        if self.sets[set].range.has_parameters() {
+            let filled = Values::new(fill(&self.sets[set].range, &self.values(choices), budget)?);
+            self.bytes += filled.bytes();
+            set = self.sets.len();
+            self.sets.push(filled);
+        }
+        Ok(Some(Choice { rank: 0, set: set as u32 }))
     }
 }
 
 impl Weigh for Tuples {
     fn bytes(&self) -> usize {
-        let values = self
-            .parameters
-            .iter()
-            .map(|values| values.known.bytes() + values.walk.as_ref().map_or(0, Weigh::bytes));
-        values.sum::<usize>() + 4 * self.history.len()
+        let one_waiting = size_of::<Begun>() + self.parameters * size_of::<Choice>();
+        self.bytes + size_of_val(self.history.as_slice()) + self.waiting.len() * one_waiting
     }
 }

@@ -34,7 +34,7 @@ impl Uniform {
 fn needs_closure(reason: &str) -> Error {
     Error::new(
         ErrorKind::Unsupported,
-        format!("`uniform` needs a finite list or an automatic family ({reason})"),
+        format!("`uniform` needs a finite list, or a family whose closure is known ({reason})"),
     )
     .advise(Setting::First, "cuts a family to a list")
 }
@@ -55,6 +55,8 @@ impl Generator for Uniform {
         match oracle.closure(&round.seen.examples, false, round.budget)? {
             Closure::Strings(closure) => Ok(Move::draw(Selection::within(closure))),
             Closure::NothingFits => Ok(Move::nothing()),
+            // The empty string alone may say too little.
+            Closure::Unknown if round.seen.examples.iter().all(str::is_empty) => Ok(Move::nothing()),
             Closure::Unknown => Err(needs_closure("the oracle has no closure")),
         }
     }

@@ -13,7 +13,7 @@ use super::checked::{ask_checked_product, has_checksum};
 use super::intersection::deterministic_product;
 use crate::automaton::{Automaton, Compiled, Conjunction, Draft, Machine};
 use crate::error::Result;
-use crate::expr::{Expr, Number, integers};
+use crate::expr::Expr;
 use crate::limits::{Budget, Limits, Weigh, allowance};
 
 /// An automaton that its language owns, or one from the shared store that is kept alive for now.
@@ -130,7 +130,7 @@ impl Language {
                 let parts: Vec<&Automaton> = automata.iter().map(|automaton| &***automaton).collect();
                 Automaton::union(&parts, budget)
             }),
-            Expr::MultipleOf(Number::Fixed(divisor)) => integers::multiples(divisor, budget),
+            Expr::Progression(members) => members.automaton(budget),
             _ => self.machine().expect("a template is filled in before it is asked").unfold(budget),
         }
     }

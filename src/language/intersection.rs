@@ -5,6 +5,7 @@
 //! tested against the others, and a language that rejects it becomes active.
 
 use super::automata::factors_of;
+use super::progression::Stride;
 use super::search::search;
 use super::unused::Progress;
 use super::{Language, Tester};
@@ -29,6 +30,7 @@ pub(crate) struct LazyIntersection {
     /// What the parts' testers have added to their languages.
     table_bytes: usize,
     pub(super) progress: Progress,
+    pub(super) stride: Option<Box<Stride>>,
 }
 
 struct Part {
@@ -51,9 +53,10 @@ impl LazyIntersection {
             ..=2 => languages.iter().filter(is_positive).cloned().collect(),
             _ => Vec::new(),
         };
+        let stride = Stride::through(&languages);
         let parts =
             languages.into_iter().map(|language| Part { tester: Tester::new(language), rejections: 0 });
-        Self { parts: parts.collect(), active, table_bytes: 0, progress: Progress::default() }
+        Self { parts: parts.collect(), active, table_bytes: 0, progress: Progress::default(), stride }
     }
 
     pub fn contains(&mut self, string: &str, budget: &Budget) -> Result<bool> {

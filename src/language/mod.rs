@@ -12,6 +12,7 @@ mod intersection;
 mod lengths;
 mod look_ahead;
 mod matcher;
+mod progression;
 mod questions;
 mod rank;
 mod sample;
@@ -41,7 +42,7 @@ pub use crate::expr::Language;
 
 use crate::automaton::{Automaton, CharSet, Prefilter};
 use crate::error::{Error, ErrorKind, Result};
-use crate::expr::{Expr, Number, Pattern, integers};
+use crate::expr::{Expr, Pattern};
 use crate::limits::{Account, Budget, Limits, allowance};
 use crate::pattern::{self, Syntax};
 use crate::text::quoted;
@@ -105,7 +106,7 @@ impl Language {
         match self.checked_expr(budget)? {
             Expr::Automaton(automaton) => automaton.accepts(string, budget),
             Expr::Regex(regex) => regex.contains(string, budget),
-            Expr::MultipleOf(Number::Fixed(divisor)) => integers::is_multiple(string, divisor, budget),
+            Expr::Progression(members) => members.contains(string, budget),
             Expr::Checksum(checksum) => checksum.contains(string, budget),
             Expr::Deferred(set) => set.contains(string, budget),
             Expr::Not(inner) => Ok(!inner.contains(string, budget)?),

@@ -87,6 +87,9 @@ impl LazyIntersection {
         if self.progress.exhausted {
             return Ok(None);
         }
+        if let Some(answer) = self.unused_by_arithmetic(seen, None, budget)? {
+            return Ok(answer);
+        }
         if !is_unused(self.progress.witness.as_ref(), seen) {
             let has_searched = self.progress.pump.is_some() || self.progress.least.is_some();
             let mut found = None;
@@ -174,6 +177,9 @@ impl LazyIntersection {
     }
 
     pub fn least_unused(&mut self, seen: &Seen, budget: &Budget) -> Result<Option<String>> {
+        if let Some(answer) = self.unused_by_arithmetic(seen, None, budget)? {
+            return Ok(answer);
+        }
         while !self.progress.exhausted {
             if is_unused(self.progress.least.as_ref(), seen) {
                 return Ok(self.progress.least.clone());
@@ -212,6 +218,9 @@ impl LazyIntersection {
         random: &mut Random,
         budget: &Budget,
     ) -> Result<Option<String>> {
+        if let Some(answer) = self.unused_by_arithmetic(seen, Some(random), budget)? {
+            return Ok(answer);
+        }
         if !self.progress.has_tried_whole_dfa {
             self.progress.has_tried_whole_dfa = true;
             if budget

@@ -98,6 +98,10 @@ pub const SUBSETS_OF_LONG_STRING: Steps = OneInRest(2);
 pub const MEMBERSHIP_TABLE: u64 = 5_000_000;
 /// Finding an unused string among edits of the examples, before a search.
 pub const EDITED_EXAMPLE: Steps = Fixed(2_000_000);
+/// Finding an unused member of a progression by testing one after another, before its automaton is built.
+pub fn members_tested(used: usize) -> Steps {
+    Fixed(5_000_000 + 200 * used as u64)
+}
 /// The DFA to draw strings from. Without it, they come from the NFA.
 pub const DFA_TO_SAMPLE: Steps = Fixed(10_000_000);
 /// The DFA of a whole intersection, before only some of its languages are sampled.
@@ -178,6 +182,7 @@ pub const CHECK_ONE_DFA: Allowance = allow(OneInRest(2), CHECK_SIZES.purpose);
 pub const CHECK_INCLUSIONS: Allowance = allow(OneIn(8), "inclusions");
 pub const CHECK_ONE_INCLUSION: Allowance = allow(OneInRest(4), CHECK_INCLUSIONS.purpose);
 pub const CHECK_COMPLEXITIES: Allowance = allow(OneIn(2), "finding m");
+pub const CHECK_FINITE_CORES: Allowance = allow(OneIn(12), "the bound of `cautious`");
 pub const CHECK_PARETO: Allowance = allow(OneIn(4), "the Pareto-optimal order");
 pub const CHECK_DIMENSION: Allowance = allow(OneIn(12), "the feedback and noisy dimensions");
 pub const CHECK_VERDICTS: Allowance = allow(OneIn(3), "the verdicts on the whole family");

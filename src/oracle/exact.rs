@@ -41,6 +41,8 @@ enum ClosureState {
     NotBegun,
     Following(FamilyClosure),
     Unknown,
+    /// This many examples say too little.
+    Waiting(usize),
     /// It passed this limit once, and is not tried again in every round.
     TooCostly(Error),
 }
@@ -140,13 +142,21 @@ impl Exact {
         budget: &Budget,
     ) -> Result<Closure> {
         let slot = usize::from(with_finite);
-        if let ClosureState::NotBegun = self.closures[slot] {
+        let begins = match self.closures[slot] {
+            ClosureState::Waiting(too_few) => examples.len() > too_few,
+            ref state => matches!(state, ClosureState::NotBegun),
+        };
+        if begins {
             self.closures[slot] = self.begin_closure(with_finite, budget)?;
         }
         match &mut self.closures[slot] {
-            ClosureState::Following(closure) => {
-                Ok(closure.of(examples, budget)?.map_or(Closure::NothingFits, Closure::Strings))
-            }
+            ClosureState::Following(closure) => match closure.of(examples, budget) {
+                Err(error) if error.kind() == ErrorKind::Unsupported => {
+                    self.closures[slot] = ClosureState::Waiting(examples.len());
+                    Ok(Closure::Unknown)
+                }
+                strings => Ok(strings?.map_or(Closure::NothingFits, Closure::Strings)),
+            },
             ClosureState::TooCostly(limit) => Err(limit.clone()),
             _ => Ok(Closure::Unknown),
         }

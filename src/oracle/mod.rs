@@ -110,7 +110,7 @@ pub enum Order<'a> {
 /// The answer of [`Intersection::closure`].
 #[derive(Clone, Debug)]
 pub enum Closure {
-    /// The family is a short list, which needs none, or its closure cannot be computed at all.
+    /// The family is a short list, which needs none, or its closure cannot be computed from these examples.
     Unknown,
     /// No language of the whole family holds the examples.
     NothingFits,

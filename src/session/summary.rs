@@ -101,7 +101,7 @@ impl Summary {
         }
         lines.push(if self.is_of_shapes { self.shapes_found() } else { self.what_fits() });
         if self.any_fits == Some(true) && self.fitting > 0 {
-            lines.push("Certainty covers the later languages too, since the family is automatic.".into());
+            lines.push("Certainty covers the later languages too.".into());
         }
         self.add_advice(&mut lines, spell);
         if self.passed_over > 0 {

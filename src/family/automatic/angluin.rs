@@ -1,15 +1,15 @@
 //! Angluin's condition and its weak form, decided on three tracks: two codes α and β, and a string.
 //!
 //! L_α has no tell-tale exactly if, for every n, some sub-language L_β agrees with it on all strings
-//! of up to n characters. For the weak condition, L_β must also miss infinitely many strings.
+//! of up to n characters. For the weak condition, L_β must be infinite and miss infinitely many strings.
 //!
 //! There are millions of columns of three letters, but the two entries treat most of them alike. So the
 //! automata here read *kinds* of column. Two columns are of one kind only if they still behave alike
 //! once a track is projected away, which keeps the answer exact.
 
-use super::tracks::{HowMany, PAD, Tracks, continues, members, relabel, symbols};
+use super::not_automatic;
+use super::tracks::{HowMany, PAD, Track, continues, members, relabel, symbols};
 use super::two_track::TwoTrack;
-use super::{Automatic, CONDITIONS, not_automatic};
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Lists};
 use crate::error::Result;
 use crate::language::Language;
@@ -18,32 +18,14 @@ use crate::limits::Budget;
 /// Each kind of column needs a symbol of its own in a [`CharSet`].
 const MOST_KINDS: usize = 500_000;
 
-impl Automatic {
-    /// The codes of an entry's languages that have no tell-tale, and those that have no weak one.
-    pub fn entry_lacking(&self, entry: usize, budget: &Budget) -> Result<[Language; 2]> {
-        self.lacking(&self.entries[entry].pairs, budget)
-    }
-
-    /// Whether one language of the family has no tell-tale, and whether it has no weak one.
-    pub fn lacks(&self, language: &Language, budget: &Budget) -> Result<[bool; 2]> {
-        if self.entries.is_empty() {
-            return Ok([false; 2]);
-        }
-        let [strict, weak] = self.lacking(&TwoTrack::of_language(language, &self.tracks, budget)?, budget)?;
-        Ok([!strict.is_empty(budget)?, !weak.is_empty(budget)?])
-    }
-
-    fn lacking(&self, upper: &TwoTrack, budget: &Budget) -> Result<[Language; 2]> {
-        let mut found = [Vec::new(), Vec::new()];
-        // Finitely many sub-languages can always be ruled out.
-        for lower in self.entries.iter().filter(|lower| !lower.entry.is_finite()) {
-            let columns = Columns::new(upper, &lower.pairs, &self.tracks, budget)?;
-            for (all, more) in found.iter_mut().zip(columns.lacking(upper, &lower.pairs, budget)?) {
-                all.push(more);
-            }
-        }
-        Ok(found.map(Language::any))
-    }
+/// The codes of `upper` that `lower` leaves without a tell-tale, and those without a weak one.
+pub(super) fn lacking_codes(
+    upper: &TwoTrack,
+    lower: &TwoTrack,
+    lower_has_finite: bool,
+    budget: &Budget,
+) -> Result<[Language; 2]> {
+    Columns::new(upper, lower, budget)?.lacking(lower_has_finite, budget)
 }
 
 /// The kinds of column. A *triple* is a kind of (α, β, string). A *pair* is a kind of (α, β).
@@ -51,7 +33,8 @@ impl Automatic {
 /// Pairs carry an extra bit, which is 1 in the first n columns and 0 after, and so spells the length n.
 /// The symbol of a pair is 2 × pair + bit.
 struct Columns<'a> {
-    tracks: &'a Tracks,
+    /// The relations of α and of β.
+    sides: [&'a TwoTrack; 2],
     /// A column of each triple: the letters of α, β and the string.
     triples: Vec<[usize; 3]>,
     /// For each triple, the pairs that it can come from.
@@ -61,8 +44,9 @@ struct Columns<'a> {
 }
 
 /// For each two-track column, a number that it shares with those that `relation` treats alike.
-fn kinds(relation: &TwoTrack, tracks: &Tracks, budget: &Budget) -> Result<Vec<u32>> {
-    let padding = [tracks.columns(|code, _| code == PAD), tracks.columns(|_, string| string == PAD)];
+fn kinds(relation: &TwoTrack, budget: &Budget) -> Result<Vec<u32>> {
+    let tracks = &relation.tracks;
+    let padding = [tracks.ended(Track::Code), tracks.ended(Track::String)];
     let mut labels_of = vec![Vec::new(); tracks.column_count()];
     for (number, label) in
         (0..).zip(relation.inside.labels().iter().chain(relation.outside.labels()).chain(&padding))
@@ -75,18 +59,22 @@ fn kinds(relation: &TwoTrack, tracks: &Tracks, budget: &Budget) -> Result<Vec<u3
 }
 
 impl<'a> Columns<'a> {
-    fn new(upper: &TwoTrack, lower: &TwoTrack, tracks: &'a Tracks, budget: &Budget) -> Result<Self> {
-        let (upper, lower) = (kinds(upper, tracks, budget)?, kinds(lower, tracks, budget)?);
-        let mut columns = Self { tracks, triples: Vec::new(), pairs_of: Vec::new(), alphas: Vec::new() };
+    fn new(upper: &'a TwoTrack, lower: &'a TwoTrack, budget: &Budget) -> Result<Self> {
+        let (of_alpha, of_beta) = (kinds(upper, budget)?, kinds(lower, budget)?);
+        let letters = upper.tracks.letters.len();
+        let mut columns =
+            Self { sides: [upper, lower], triples: Vec::new(), pairs_of: Vec::new(), alphas: Vec::new() };
         let (mut triples, mut pairs, mut triples_of_pair) = (Lists::default(), Lists::default(), Vec::new());
-        for alpha in 0..tracks.code_letters {
-            for beta in 0..tracks.code_letters {
-                budget.spend(2 * tracks.letters.len())?;
+        for alpha in 0..upper.tracks.code_letters() {
+            for beta in 0..lower.tracks.code_letters() {
+                budget.spend(2 * letters)?;
                 budget.check_memory(128 * columns.triples.len())?;
                 triples_of_pair.clear();
-                for string in 0..tracks.letters.len() {
-                    let triple = triples
-                        .number(&[upper[tracks.column(alpha, string)], lower[tracks.column(beta, string)]]);
+                for string in 0..letters {
+                    let triple = triples.number(&[
+                        of_alpha[upper.tracks.column(alpha, string)],
+                        of_beta[lower.tracks.column(beta, string)],
+                    ]);
                     if triple as usize == columns.triples.len() {
                         columns.triples.push([alpha, beta, string]);
                         columns.pairs_of.push(Vec::new());
@@ -111,7 +99,8 @@ impl<'a> Columns<'a> {
         Ok(columns)
     }
 
-    fn lacking(&self, upper: &TwoTrack, lower: &TwoTrack, budget: &Budget) -> Result<Vec<Language>> {
+    fn lacking(&self, lower_has_finite: bool, budget: &Budget) -> Result<[Language; 2]> {
+        let [upper, lower] = self.sides;
         let both = |of_alpha, of_beta| {
             Conjunction::new(&[&self.lift(of_alpha, 0, budget)?, &self.lift(of_beta, 1, budget)?], &[])
                 .minimal(budget)
@@ -130,17 +119,27 @@ impl<'a> Columns<'a> {
         })?;
         // The (α, β, n) where L_β lies inside L_α and agrees with it on strings of up to n characters.
         let agreeing = Conjunction::new(&[&unary.finish()], &[&not_below, &missed_early]).minimal(budget)?;
-        let lacking = CONDITIONS.iter().map(|condition| {
-            let proper = self.for_strings(&missed, condition.missing(), budget)?;
-            self.for_every_length(&Conjunction::new(&[&agreeing, &proper], &[]).minimal(budget)?, budget)
-        });
-        lacking.collect()
+        let lacking = |conditions: &[&Automaton]| {
+            let defeating = Conjunction::new(&[&[&agreeing], conditions].concat(), &[]).minimal(budget)?;
+            self.for_every_length(&defeating, budget)
+        };
+        let strict = lacking(&[&self.for_strings(&missed, HowMany::Some, budget)?])?;
+        // A tell-tale is a weak one too.
+        if strict.is_empty(budget)? {
+            return Ok([strict.clone(), strict]);
+        }
+        let mut conditions = vec![self.for_strings(&missed, HowMany::InfinitelyMany, budget)?];
+        if lower_has_finite {
+            let of_beta = self.lift(&lower.inside, 1, budget)?;
+            conditions.push(self.for_strings(&of_beta, HowMany::InfinitelyMany, budget)?);
+        }
+        Ok([strict, lacking(&Vec::from_iter(&conditions))?])
     }
 
     /// A two-track automaton as one over triples, with its code on `track`.
     fn lift(&self, relation: &Automaton, track: usize, budget: &Budget) -> Result<Automaton> {
         let column = |triple: &[usize; 3]| {
-            crate::automaton::character(self.tracks.column(triple[track], triple[2]) as u32)
+            crate::automaton::character(self.sides[track].tracks.column(triple[track], triple[2]) as u32)
         };
         let label = |columns: &CharSet| {
             symbols((0..self.triples.len()).filter(|&triple| columns.contains(column(&self.triples[triple]))))
@@ -172,11 +171,11 @@ impl<'a> Columns<'a> {
             continues(relation, &after_alpha(1), HowMany::InfinitelyMany, |state| finishes[state as usize]);
         let characters = |label: &CharSet| {
             let with_bit = members(label).filter(|symbol| symbol % 2 == 1);
-            CharSet::union(
-                with_bit
-                    .flat_map(|symbol| &self.alphas[symbol / 2])
-                    .map(|&letter| &self.tracks.letters[letter]),
-            )
+            let mut letters: Vec<usize> =
+                with_bit.flat_map(|symbol| &self.alphas[symbol / 2]).copied().collect();
+            letters.sort_unstable();
+            letters.dedup();
+            symbols(letters.into_iter().filter(|&letter| letter != PAD))
         };
         relabel(relation, characters, &accepting, budget).map(Language::of_automaton)
     }

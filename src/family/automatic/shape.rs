@@ -1,28 +1,29 @@
-//! Checks that an entry's set is automatic in its parameter, and finds how to code the parameter.
+//! Checks that an entry is automatic in its parameters, and finds how to code each.
 
-use std::sync::Arc;
+use hashbrown::HashMap;
 
-use hashbrown::{HashMap, HashSet};
-use num_traits::{Signed, ToPrimitive};
-
+use super::coding::{COUNTS_ARE_PLAIN, Coding};
 use super::not_automatic;
-use crate::automaton::{Automaton, CharSet, Draft, Finiteness, START};
+use crate::automaton::{Automaton, CharSet, START};
 use crate::error::Result;
-use crate::expr::{Count, Ends, Expr};
-use crate::family::template::{Entry, IntegerTable, Parameter};
-use crate::language::{Language, Shortlex};
+use crate::expr::{Count, Ends, Expr, IntegerTable};
+use crate::family::entry::{Entry, Parameter};
+use crate::language::Language;
 use crate::limits::Budget;
 
-/// Codes are padded with this in front, and counts are written with it in unary.
-const FILLER: char = '1';
+const MOST_CHARACTERS: u32 = 160;
+/// Each combination of the parameters' characters is a letter of the code. This allows three integers.
+const MOST_COMBINATIONS: u64 = 2000;
 
-pub(super) struct Shape {
-    pub coding: Coding,
-    pub codes: Language,
-    /// The alternatives of each pattern that has the parameter, by the pattern's identity in the set.
-    pub patterns: HashMap<usize, Vec<Alternative>>,
+pub(in crate::family) struct Shape {
+    /// These three have an item for each parameter.
+    pub(super) codings: Vec<Coding>,
+    pub(super) values: Vec<Automaton>,
+    pub(super) characters: Vec<CharSet>,
+    /// The alternatives of each pattern that has a parameter, by the pattern's identity in the set.
+    pub(super) patterns: HashMap<usize, Vec<Alternative>>,
     /// Every set of characters that the entry tells apart in a string.
-    pub classes: Vec<CharSet>,
+    pub(super) classes: Vec<CharSet>,
 }
 
 pub(super) enum Alternative {
@@ -36,73 +37,72 @@ pub(super) enum Alternative {
 }
 
 pub(super) enum Middle {
-    /// The parameter itself.
-    Text,
-    /// As many characters of a class as the parameter says.
-    Exactly(CharSet),
-    AtMost(CharSet),
-}
-
-/// How a value is written on the parameter's track.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Coding {
-    /// Fillers in front, so that the value stands beside the place where it is used. Without them
-    /// the automaton would have to remember that many characters.
-    shift: usize,
-    unary: bool,
-}
-
-impl Coding {
-    pub fn code(self, value: &str) -> String {
-        let fillers = |count| FILLER.to_string().repeat(count);
-        if self.unary {
-            fillers(self.shift + value.parse().unwrap_or(0))
-        } else {
-            fillers(self.shift) + value
-        }
-    }
-
-    pub fn value(self, code: &str) -> String {
-        if self.unary { (code.len() - self.shift).to_string() } else { code[self.shift..].to_owned() }
-    }
+    /// A parameter's value.
+    Text(usize),
+    /// Characters of a class, whose number parameters bound.
+    Run { class: CharSet, at_least: Option<usize>, at_most: Option<usize> },
 }
 
 impl Shape {
+    /// The error is [`Unsupported`](crate::ErrorKind::Unsupported), with the reason, if it is not automatic.
     pub fn of(entry: &Entry, budget: &Budget) -> Result<Self> {
-        let [parameter] = entry.parameters.as_slice() else {
-            return Err(not_automatic("the entry has several parameters"));
-        };
+        let parameters = &entry.parameters;
+        let codings = vec![None; parameters.len()];
         let mut reader =
-            Reader { parameter, budget, coding: None, patterns: HashMap::new(), classes: Vec::new() };
+            Reader { parameters, budget, codings, patterns: HashMap::new(), classes: Vec::new() };
         reader.read_set(&entry.set)?;
-        let coding = reader.coding.unwrap_or_default();
-        let values = if coding.unary {
-            Arc::new(counts_in_unary(parameter, budget)?)
-        } else {
-            parameter.range.dfa(budget)?
-        };
-        let shifted = Draft::unfold((coding.shift, START), budget, |&(fillers, state), edges| {
-            if fillers > 0 {
-                edges.push((CharSet::single(FILLER), (fillers - 1, START)));
-                return Ok(false);
-            }
-            edges.extend(values.transitions(state).map(|(label, target)| (label.clone(), (0, target))));
-            Ok(values.accepts_at(state))
-        })?;
-        let codes = Language::of_automaton(shifted.finish());
-        Ok(Self { coding, codes, patterns: reader.patterns, classes: reader.classes })
+        // A set may decide the codings of the parameters before it.
+        (0..parameters.len()).rev().try_for_each(|parameter| reader.read_range(parameter))?;
+        let codings: Vec<Coding> = reader.codings.into_iter().map(Option::unwrap_or_default).collect();
+        let values =
+            codings.iter().zip(parameters).map(|(coding, parameter)| coding.write_all(parameter, budget));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let characters: Vec<CharSet> = values.iter().map(Automaton::alphabet).collect();
+        check_size(&characters)?;
+        Ok(Self { codings, values, characters, patterns: reader.patterns, classes: reader.classes })
     }
 }
 
+fn check_size(characters: &[CharSet]) -> Result<()> {
+    if CharSet::union(characters).len() > MOST_CHARACTERS {
+        return Err(not_automatic(format!(
+            "the parameters range over more than {MOST_CHARACTERS} characters; an `alphabet` would narrow them"
+        )));
+    }
+    if characters.iter().map(|own| 1 + u64::from(own.len())).fold(1, u64::saturating_mul) > MOST_COMBINATIONS
+    {
+        return Err(not_automatic(format!(
+            "the parameters' characters have more than {MOST_COMBINATIONS} combinations"
+        )));
+    }
+    Ok(())
+}
+
 struct Reader<'a> {
-    parameter: &'a Parameter,
+    parameters: &'a [Parameter],
     budget: &'a Budget,
-    coding: Option<Coding>,
+    codings: Vec<Option<Coding>>,
     patterns: HashMap<usize, Vec<Alternative>>,
     classes: Vec<CharSet>,
 }
 
 impl Reader<'_> {
+    /// A parameter whose set mentions others is read as a string is. Counts are compared as they are coded.
+    fn read_range(&mut self, number: usize) -> Result<()> {
+        let parameter = &self.parameters[number];
+        match (self.codings[number], &parameter.integers) {
+            _ if !parameter.range.has_parameters() => Ok(()),
+            (Some(coding @ Coding { unary: true, .. }), Some(table)) if !table.has_free_class() => {
+                table.parameters().try_for_each(|bound| self.code_as(bound, coding))
+            }
+            (Some(Coding { unary: true, .. }), _) => Err(not_automatic(COUNTS_ARE_PLAIN)),
+            _ => {
+                self.code_as(number, Coding::default())?;
+                self.read_set(&parameter.range)
+            }
+        }
+    }
+
     fn read_set(&mut self, set: &Language) -> Result<()> {
         match set.expr() {
             _ if !set.has_parameters() => self.classes.extend_from_slice(set.dfa(self.budget)?.labels()),
@@ -111,18 +111,26 @@ impl Reader<'_> {
                 self.read_pattern(&pattern.expr, &mut alternatives)?;
                 self.patterns.insert(set.identity(), alternatives);
             }
-            Expr::Bound(..) => {
-                if !self.parameter.range.is_subset(&Language::canonical_integers(), self.budget)? {
-                    return Err(not_automatic("a bound ranges over strings that are not canonical integers"));
-                }
-                self.code_as(Coding::default())?;
-                self.classes.extend("-0123456789".chars().map(CharSet::single));
-            }
-            Expr::MultipleOf(_) => {
-                return Err(not_automatic("a parameter as `multiple_of` is not automatic"));
-            }
+            Expr::Integers(table) => self.read_table(table)?,
             _ => set.operands().try_for_each(|operand| self.read_set(operand))?,
         }
+        Ok(())
+    }
+
+    fn read_table(&mut self, table: &IntegerTable) -> Result<()> {
+        if table.has_free_class() {
+            return Err(not_automatic(
+                "with a parameter as `multiple_of` or `remainder`, no other set may have a parameter, \
+                 and the other parameters must range over intervals",
+            ));
+        }
+        for bound in table.parameters() {
+            if !self.parameters[bound].outline.is_subset(&Language::canonical_integers(), self.budget)? {
+                return Err(not_automatic("a bound ranges over strings that are not canonical integers"));
+            }
+            self.code_as(bound, Coding::default())?;
+        }
+        self.classes.extend("-0123456789".chars().map(CharSet::single));
         Ok(())
     }
 
@@ -145,17 +153,16 @@ impl Reader<'_> {
     }
 
     fn frame(&mut self, before: &[Expr], usage: &Expr, after: &[Expr]) -> Result<Alternative> {
-        let mut after = after.to_vec();
-        let Some(middle) = middle(usage, &mut after).filter(|_| !after.iter().any(mentions_parameter)) else {
+        let Some(middle) = middle(usage).filter(|_| !after.iter().any(mentions_parameter)) else {
             return Err(not_automatic(
-                "a pattern must use the parameter once, as text or as the count of one class",
+                "a pattern must use parameters in one place, as text or as the count of one class",
             ));
         };
         let is_assertion = |part: &Expr| matches!(part, Expr::Look { .. } | Expr::Around { .. });
-        if before.iter().chain(&after).any(|part| part.any(&is_assertion)) {
+        if before.iter().chain(after).any(|part| part.any(&is_assertion)) {
             return Err(not_automatic("a pattern with a parameter has an assertion in it"));
         }
-        let (before, after) = (self.compile(before.to_vec())?, self.compile(after)?);
+        let (before, after) = (self.compile(before.to_vec())?, self.compile(after.to_vec())?);
         if before.is_empty() {
             return Ok(Alternative::Fixed(before));
         }
@@ -165,10 +172,16 @@ impl Reader<'_> {
                 "what comes before the parameter must have one length only, which rules out `search`",
             ));
         }
-        if let Middle::Exactly(class) | Middle::AtMost(class) = &middle {
-            self.classes.push(class.clone());
+        let shift = lengths.shortest as usize;
+        match &middle {
+            &Middle::Text(parameter) => self.code_as(parameter, Coding { shift, unary: false })?,
+            Middle::Run { class, at_least, at_most } => {
+                self.classes.push(class.clone());
+                for &count in at_least.iter().chain(at_most) {
+                    self.code_as(count, Coding { shift, unary: true })?;
+                }
+            }
         }
-        self.code_as(Coding { shift: lengths.shortest as usize, unary: !matches!(middle, Middle::Text) })?;
         Ok(Alternative::Framed { before: Box::new(before), middle, after: Box::new(after) })
     }
 
@@ -178,30 +191,29 @@ impl Reader<'_> {
         Ok(dfa)
     }
 
-    fn code_as(&mut self, coding: Coding) -> Result<()> {
-        if *self.coding.get_or_insert(coding) != coding {
+    fn code_as(&mut self, parameter: usize, coding: Coding) -> Result<()> {
+        if *self.codings[parameter].get_or_insert(coding) != coding {
             return Err(not_automatic(
-                "the entry uses its parameter in two ways, or at two distances from the start",
+                "the entry uses a parameter in two ways, or at two distances from the start",
             ));
         }
         Ok(())
     }
 }
 
-/// `c{n,}` is read as `c{n}` with `c*` put in front of `after`.
-fn middle(usage: &Expr, after: &mut Vec<Expr>) -> Option<Middle> {
-    let (body, min, max) = match usage {
-        Expr::Text { folding: None, .. } => return Some(Middle::Text),
-        Expr::Repeat { body, min, max, .. } => (body, *min, *max),
-        _ => return None,
-    };
-    match (min, max) {
-        (Count::Parameter(_), Some(Count::Parameter(_))) => body.as_class().map(Middle::Exactly),
-        (Count::Fixed(0), Some(Count::Parameter(_))) => body.as_class().map(Middle::AtMost),
-        (Count::Parameter(_), None) => {
-            after.insert(0, (**body).clone().repeated(0, None));
-            body.as_class().map(Middle::Exactly)
-        }
+fn middle(usage: &Expr) -> Option<Middle> {
+    match *usage {
+        Expr::Text { parameter, folding: None } => Some(Middle::Text(parameter)),
+        Expr::Repeat {
+            ref body,
+            min: min @ (Count::Fixed(0) | Count::Parameter(_)),
+            max: max @ (None | Some(Count::Parameter(_))),
+            ..
+        } => Some(Middle::Run {
+            class: body.as_class()?,
+            at_least: min.parameter(),
+            at_most: max.and_then(|max| max.parameter()),
+        }),
         _ => None,
     }
 }
@@ -221,50 +233,4 @@ fn mentions_parameter(expr: &Expr) -> bool {
         }
         _ => false,
     })
-}
-
-fn counts_in_unary(parameter: &Parameter, budget: &Budget) -> Result<Automaton> {
-    if parameter.finiteness != Finiteness::Infinite {
-        let counts = listed_counts(&parameter.range, budget)?;
-        let last = counts.iter().copied().max().unwrap_or(0);
-        return unary(|count| (count < last).then_some(count + 1), |count| counts.contains(&count), budget);
-    }
-    let table = parameter.integers.as_ref();
-    let table = table
-        .ok_or_else(|| not_automatic("a count must range over a finite set or a plain `integers` table"))?;
-    let (first, step) =
-        progression(table).ok_or_else(|| not_automatic("a count ranges over negative or huge numbers"))?;
-    // The states count up to `first`, and then go round a cycle of `step`.
-    let next = |count: u32| Some(if count >= first && count - first + 1 == step { first } else { count + 1 });
-    unary(next, |count| count == first, budget)
-}
-
-/// The least number of an infinite table, and the step to each next one.
-fn progression(table: &IntegerTable) -> Option<(u32, u32)> {
-    let step = table.multiple_of.as_ref().map_or(Some(1), |step| step.abs().to_u32())?;
-    Some((table.min.as_ref()?.to_u32()?.checked_next_multiple_of(step)?, step))
-}
-
-fn listed_counts(range: &Language, budget: &Budget) -> Result<HashSet<u32>> {
-    let (mut counts, mut values) = (HashSet::new(), Shortlex::new(range, budget)?);
-    while let Some(value) = values.next(budget)? {
-        budget.explore(50, 16 * counts.len())?;
-        let count = value.parse::<u32>().ok().filter(|count| count.to_string() == value);
-        counts.insert(count.ok_or_else(|| not_automatic("a count is not a plain whole number"))?);
-    }
-    Ok(counts)
-}
-
-fn unary(
-    next: impl Fn(u32) -> Option<u32>,
-    accepts: impl Fn(u32) -> bool,
-    budget: &Budget,
-) -> Result<Automaton> {
-    let draft = Draft::unfold(0, budget, |&count, edges| {
-        if let Some(next) = next(count) {
-            edges.push((CharSet::single(FILLER), next));
-        }
-        Ok(accepts(count))
-    })?;
-    Ok(draft.finish())
 }

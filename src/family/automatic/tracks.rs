@@ -1,24 +1,28 @@
-//! Two strings side by side, a code and a string, read as one string of columns.
+//! An entry's parameters and a string side by side, each on a track, read as one string of columns.
 //!
-//! The shorter is padded, and every automaton here ignores further columns of nothing but padding.
+//! The shorter ones are padded, and every automaton here ignores further columns of nothing but padding.
 
 use std::ops::Range;
 
 use super::not_automatic;
 use super::shape::Shape;
-use crate::automaton::{Automaton, CharSet, Draft, START, State, UNBOUNDED, character, split_regions};
+use crate::automaton::{
+    Automaton, CharSet, Draft, START, State, UNBOUNDED, character, ordinal, split_regions,
+};
 use crate::error::Result;
 use crate::language::Language;
 use crate::limits::Budget;
 
-/// A code's characters are compared with the string's, so each of them must be a letter of its own.
-const MOST_CODE_CHARACTERS: u32 = 160;
 const MOST_LETTERS: usize = 256;
 
+/// The letter of a track that has ended.
 pub(super) const PAD: usize = 0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
+pub(super) enum Track {
+    /// One parameter's.
+    Value(usize),
+    /// All parameters' together.
     Code,
     String,
 }
@@ -29,88 +33,109 @@ pub(super) enum HowMany {
     InfinitelyMany,
 }
 
-/// A *letter* is a set of characters that nothing in the family tells apart. A column is a pair of
-/// letters, numbered so that it can stand in a [`CharSet`].
+/// A *letter* is a set of characters that nothing in the family tells apart. The padding comes first. The
+/// characters of values are compared with the string's, so each of them is a letter of its own.
+pub(super) fn letters<'a>(
+    shapes: &[&Shape],
+    plain: impl Iterator<Item = &'a Language>,
+    budget: &Budget,
+) -> Result<Vec<CharSet>> {
+    let in_values = CharSet::union(shapes.iter().flat_map(|shape| &shape.characters));
+    let mut classes: Vec<CharSet> = shapes.iter().flat_map(|shape| shape.classes.clone()).collect();
+    for language in plain {
+        classes.extend_from_slice(language.dfa(budget)?.labels());
+    }
+    let mut letters = vec![CharSet::EMPTY];
+    letters.extend(in_values.chars().map(CharSet::single));
+    letters.push(in_values.complement());
+    for class in classes.iter().chain([&CharSet::ANY]) {
+        budget.spend(split_regions(&mut letters, class))?;
+        if letters.len() > MOST_LETTERS {
+            return Err(not_automatic(format!(
+                "the family tells apart more than {MOST_LETTERS} kinds of character"
+            )));
+        }
+    }
+    Ok(letters)
+}
+
+/// The columns of one entry. A column is a letter of the code and one of the string, numbered so that it
+/// can stand in a [`CharSet`].
 pub(super) struct Tracks {
-    /// The padding, then the characters of codes one by one, then the rest.
     pub letters: Vec<CharSet>,
-    /// How many of the letters a code can have, the padding included.
-    pub code_letters: usize,
+    /// The letters of codes, each a tuple of a letter for each parameter. In a code they stand by their numbers.
+    tuples: Vec<Vec<usize>>,
 }
 
 impl Tracks {
-    pub fn new<'a>(
-        shapes: impl Iterator<Item = &'a Shape>,
-        plain: impl Iterator<Item = &'a Language>,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (mut in_codes, mut classes) = (CharSet::EMPTY, Vec::new());
-        for shape in shapes {
-            in_codes = in_codes.or(&shape.codes.nfa(budget)?.alphabet());
-            classes.extend_from_slice(&shape.classes);
+    /// Each parameter's values are written with one set of `characters`.
+    pub fn new(letters: &[CharSet], characters: &[CharSet]) -> Self {
+        let mut tuples = vec![Vec::new()];
+        for own in characters {
+            let usable = (0..letters.len()).filter(|&letter| letter == PAD || letters[letter].meets(own));
+            let longer = |tuple: &Vec<usize>| {
+                Vec::from_iter(usable.clone().map(|letter| [tuple, &[letter][..]].concat()))
+            };
+            tuples = tuples.iter().flat_map(longer).collect();
         }
-        for language in plain {
-            classes.extend_from_slice(language.dfa(budget)?.labels());
-        }
-        if in_codes.len() > MOST_CODE_CHARACTERS {
-            return Err(not_automatic(format!(
-                "the parameters range over more than {MOST_CODE_CHARACTERS} characters; an `alphabet` would narrow them"
-            )));
-        }
-        let mut letters = vec![CharSet::EMPTY];
-        letters.extend(in_codes.chars().map(CharSet::single));
-        let code_letters = letters.len();
-        letters.push(in_codes.complement());
-        for class in &classes {
-            budget.spend(split_regions(&mut letters, class))?;
-            if letters.len() > MOST_LETTERS {
-                return Err(not_automatic(format!(
-                    "the family tells apart more than {MOST_LETTERS} kinds of character"
-                )));
-            }
-        }
-        Ok(Self { letters, code_letters })
+        Self { letters: letters.to_vec(), tuples }
+    }
+
+    pub fn code_letters(&self) -> usize {
+        self.tuples.len()
     }
 
     pub fn column_count(&self) -> usize {
-        self.code_letters * self.letters.len()
+        self.code_letters() * self.letters.len()
     }
 
     pub fn column(&self, code: usize, string: usize) -> usize {
         code * self.letters.len() + string
     }
 
-    /// The columns whose letters, the code's and the string's, are `wanted`.
-    pub fn columns(&self, wanted: impl Fn(usize, usize) -> bool) -> CharSet {
-        let pairs =
-            (0..self.code_letters).flat_map(|code| (0..self.letters.len()).map(move |string| (code, string)));
-        symbols(
-            pairs
-                .filter(|&(code, string)| wanted(code, string))
-                .map(|(code, string)| self.column(code, string)),
-        )
+    pub fn letter(&self, column: usize, track: Track) -> usize {
+        let (code, string) = (column / self.letters.len(), column % self.letters.len());
+        match track {
+            Track::Value(parameter) => self.tuples[code][parameter],
+            Track::Code => code,
+            Track::String => string,
+        }
     }
 
-    /// The columns that have, on one side, a letter for which `wanted` holds.
-    pub fn columns_with(&self, side: Side, wanted: impl Fn(usize) -> bool) -> CharSet {
-        let wanted: Vec<bool> = (0..self.letters.len()).map(wanted).collect();
-        self.columns(|code, string| wanted[if side == Side::Code { code } else { string }])
+    /// What a code has on one parameter's track.
+    pub fn split(&self, code: &str, parameter: usize) -> String {
+        code.chars().flat_map(|c| self.letters[self.tuples[ordinal(c) as usize][parameter]].chars()).collect()
     }
 
-    /// For each label of an automaton, the columns that have one of its characters on `side`.
-    pub fn lift_labels(&self, automaton: &Automaton, side: Side, budget: &Budget) -> Result<Vec<CharSet>> {
-        budget.spend(automaton.labels().len() * (20 + self.column_count() / 4))?;
-        Ok(automaton
-            .labels()
-            .iter()
-            .map(|label| self.columns_with(side, |letter| self.letters[letter].meets(label)))
-            .collect())
+    pub fn columns(&self, wanted: impl Fn(usize) -> bool) -> CharSet {
+        symbols((0..self.column_count()).filter(|&column| wanted(column)))
     }
 
-    /// The pairs that have a string of `automaton` on one side, and anything on the other.
-    pub fn lift(&self, automaton: &Automaton, side: Side, budget: &Budget) -> Result<Automaton> {
-        let (labels, padding) =
-            (self.lift_labels(automaton, side, budget)?, self.columns_with(side, |letter| letter == PAD));
+    /// The columns in which a track has ended.
+    pub fn ended(&self, track: Track) -> CharSet {
+        self.columns(|column| self.letter(column, track) == PAD)
+    }
+
+    /// The columns that have one of these characters on a track.
+    pub fn reading(&self, track: Track, characters: &CharSet) -> CharSet {
+        let wanted: Vec<bool> = match track {
+            Track::Code => (0..self.code_letters())
+                .map(|code| code != PAD && characters.contains(character(code as u32)))
+                .collect(),
+            _ => self.letters.iter().map(|letter| letter.meets(characters)).collect(),
+        };
+        self.columns(|column| wanted[self.letter(column, track)])
+    }
+
+    /// For each label of an automaton, the columns that have one of its characters on `track`.
+    pub fn lift_labels(&self, automaton: &Automaton, track: Track, budget: &Budget) -> Result<Vec<CharSet>> {
+        budget.spend(automaton.labels().len() * (20 + self.column_count() / 2))?;
+        Ok(automaton.labels().iter().map(|label| self.reading(track, label)).collect())
+    }
+
+    /// The columns that spell a string of `automaton` on one track, and anything on the others.
+    pub fn lift(&self, automaton: &Automaton, track: Track, budget: &Budget) -> Result<Automaton> {
+        let (labels, padding) = (self.lift_labels(automaton, track, budget)?, self.ended(track));
         let draft = Draft::unfold(Some(START), budget, |&state, edges| {
             let own = state.map_or(&[][..], |state| automaton.edges(state));
             edges.extend(own.iter().map(|edge| (labels[edge.label as usize].clone(), Some(edge.target))));
@@ -123,28 +148,26 @@ impl Tracks {
         Ok(draft.finish())
     }
 
-    /// The strings of the other side that have `how_many` partners on the side that is `dropped`.
+    /// The codes that have `how_many` strings in a relation, or the strings that have as many codes.
     pub fn project(
         &self,
         relation: &Automaton,
-        dropped: Side,
+        kept: Track,
         how_many: HowMany,
         budget: &Budget,
     ) -> Result<Language> {
-        let kept = if dropped == Side::Code { Side::String } else { Side::Code };
-        let letter = |column: usize| {
-            if kept == Side::Code { column / self.letters.len() } else { column % self.letters.len() }
-        };
         let characters = |label: &CharSet| {
-            let mut letters: Vec<usize> = members(label).map(letter).collect();
+            let mut letters: Vec<usize> = members(label).map(|column| self.letter(column, kept)).collect();
+            letters.retain(|&letter| letter != PAD);
             letters.sort_unstable();
             letters.dedup();
-            CharSet::union(letters.iter().map(|&letter| &self.letters[letter]))
+            match kept {
+                Track::Code => symbols(letters),
+                _ => CharSet::union(letters.iter().map(|&letter| &self.letters[letter])),
+            }
         };
-        let (ended, idle) =
-            (self.columns_with(kept, |letter| letter == PAD), symbols([self.column(PAD, PAD)]));
-        let accepting =
-            continues(relation, &ended.minus(&idle), how_many, |state| relation.accepts_at(state));
+        let tail = self.ended(kept).minus(&symbols([self.column(PAD, PAD)]));
+        let accepting = continues(relation, &tail, how_many, |state| relation.accepts_at(state));
         relabel(relation, characters, &accepting, budget).map(Language::of_automaton)
     }
 }

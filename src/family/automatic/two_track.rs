@@ -1,162 +1,247 @@
-//! The two-track automaton of an entry.
+//! The automaton of an entry, which reads a code and a string.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::shape::{Alternative, Middle, Shape};
-use super::tracks::{PAD, Side, Tracks};
-use crate::automaton::{Automaton, CharSet, Draft, START, State};
+use super::tracks::{HowMany, PAD, Track, Tracks};
+use crate::automaton::{Automaton, CharSet, Conjunction, Draft, START, State};
 use crate::error::Result;
-use crate::expr::{Comparison, Expr};
+use crate::expr::{Comparison, Expr, IntegerTable};
+use crate::family::entry::Entry;
 use crate::language::Language;
 use crate::limits::Budget;
 
 /// Pairs of a valid code and a string, as minimal DFAs over columns.
 pub(super) struct TwoTrack {
+    pub tracks: Tracks,
     /// Those whose string is in the code's language.
     pub inside: Arc<Automaton>,
     /// Those whose string is not.
     pub outside: Arc<Automaton>,
+    pub codes: Language,
 }
 
 impl TwoTrack {
-    pub fn of_entry(set: &Language, shape: &Shape, tracks: &Tracks, budget: &Budget) -> Result<Self> {
-        Self::new(&pairs(set, shape, tracks, budget)?, &shape.codes, tracks, budget)
+    pub fn of_entry(entry: &Entry, shape: &Shape, letters: &[CharSet], budget: &Budget) -> Result<Self> {
+        let tracks = Tracks::new(letters, &shape.characters);
+        let builder = Builder { shape, tracks: &tracks, budget };
+        let (values, pairs) = (builder.values(entry)?, builder.set(&entry.set, Track::String)?);
+        Self::new(tracks, &values, &pairs, budget)
     }
 
     /// One language, with the empty string for its code.
-    pub fn of_language(language: &Language, tracks: &Tracks, budget: &Budget) -> Result<Self> {
-        let pairs = lift(&*language.dfa(budget)?, Side::String, tracks, budget)?;
-        Self::new(&pairs, &Language::of_strings([""], budget)?, tracks, budget)
+    pub fn of_language(language: &Language, letters: &[CharSet], budget: &Budget) -> Result<Self> {
+        let tracks = Tracks::new(letters, &[]);
+        let pairs = Language::of_automaton(tracks.lift(&*language.dfa(budget)?, Track::String, budget)?);
+        Self::new(tracks, &Language::all([]), &pairs, budget)
     }
 
-    fn new(pairs: &Language, codes: &Language, tracks: &Tracks, budget: &Budget) -> Result<Self> {
-        let valid = &lift(codes.nfa(budget)?.as_ref(), Side::Code, tracks, budget)?
-            & &lift(Automaton::universal(), Side::String, tracks, budget)?;
+    fn new(tracks: Tracks, values: &Language, pairs: &Language, budget: &Budget) -> Result<Self> {
+        let any_string =
+            Language::of_automaton(tracks.lift(Automaton::universal(), Track::String, budget)?);
+        let valid = (values & &any_string).minimal(budget)?;
         let inside = (&valid & pairs).minimal(budget)?;
-        Ok(Self { outside: (&valid - &inside).dfa(budget)?, inside: inside.nfa(budget)?.into_owned() })
-    }
-}
-
-fn lift(automaton: &Automaton, side: Side, tracks: &Tracks, budget: &Budget) -> Result<Language> {
-    tracks.lift(automaton, side, budget).map(Language::of_automaton)
-}
-
-/// The strings of columns that `set` accepts. Among them may be some that spell no valid pair.
-fn pairs(set: &Language, shape: &Shape, tracks: &Tracks, budget: &Budget) -> Result<Language> {
-    let operands =
-        || set.operands().map(|operand| pairs(operand, shape, tracks, budget)).collect::<Result<Vec<_>>>();
-    let alternative = |alternative: &Alternative| match alternative {
-        Alternative::Fixed(automaton) => lift(automaton, Side::String, tracks, budget),
-        Alternative::Framed { before, middle, after } => {
-            Ok(Language::of_automaton(framed(before, middle, after, tracks, budget)?.finish()))
-        }
-    };
-    Ok(match set.expr() {
-        _ if !set.has_parameters() => lift(&*set.dfa(budget)?, Side::String, tracks, budget)?,
-        Expr::All(_) => Language::all(operands()?),
-        Expr::Any(_) => Language::any(operands()?),
-        Expr::Not(inner) => !&pairs(inner, shape, tracks, budget)?,
-        Expr::Bound(side, _) => Language::of_automaton(bound(*side, tracks, budget)?.finish()),
-        _ => Language::any(
-            shape.patterns[&set.identity()].iter().map(alternative).collect::<Result<Vec<_>>>()?,
-        ),
-    })
-}
-
-/// Compares two canonical integers by sign, then by length, then by digits.
-fn bound(side: Comparison, tracks: &Tracks, budget: &Budget) -> Result<Draft> {
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    enum Place {
-        Start,
-        /// Whether both are negative, and how the string's digits compare with the code's so far.
-        Level(bool, Ordering),
-        Decided(Ordering),
-    }
-    let signed = |negative, magnitude: Ordering| if negative { magnitude.reverse() } else { magnitude };
-    let minus = |letter: usize| tracks.letters[letter].contains('-');
-    let digit = |letter: usize| tracks.letters[letter].least();
-    let next = |place, code, string| match place {
-        Place::Start if minus(code) != minus(string) => Place::Decided(minus(code).cmp(&minus(string))),
-        Place::Start => Place::Level(minus(code), digit(string).cmp(&digit(code))),
-        Place::Level(negative, _) if (code == PAD) != (string == PAD) => {
-            Place::Decided(signed(negative, (code == PAD).cmp(&(string == PAD))))
-        }
-        Place::Level(negative, so_far) => {
-            Place::Level(negative, so_far.then(digit(string).cmp(&digit(code))))
-        }
-        decided @ Place::Decided(_) => decided,
-    };
-    let orderings = [Ordering::Less, Ordering::Equal, Ordering::Greater];
-    let places = orderings.map(|ordering| {
-        [Place::Level(false, ordering), Place::Level(true, ordering), Place::Decided(ordering)]
-    });
-    Draft::unfold(Place::Start, budget, |&place, edges| {
-        budget.spend(4 * tracks.column_count())?;
-        for &target in places.as_flattened() {
-            edges.push((tracks.columns(|code, string| next(place, code, string) == target), target));
-        }
-        Ok(match place {
-            Place::Start => false,
-            Place::Level(negative, magnitude) => side.allows(signed(negative, magnitude)),
-            Place::Decided(ordering) => side.allows(ordering),
+        Ok(Self {
+            outside: (&valid - &inside).dfa(budget)?,
+            inside: inside.nfa(budget)?.into_owned(),
+            codes: tracks
+                .project(&*valid.nfa(budget)?, Track::Code, HowMany::Some, budget)?
+                .minimal(budget)?,
+            tracks,
         })
-    })
+    }
+
+    /// What `relation` pairs with `how_many` of `given`, which are codes or strings as `track` says.
+    pub fn partners(
+        &self,
+        relation: &Automaton,
+        (track, given): (Track, &Language),
+        how_many: HowMany,
+        budget: &Budget,
+    ) -> Result<Language> {
+        let lifted = self.tracks.lift(&*given.dfa(budget)?, track, budget)?;
+        let both = Conjunction::new(&[relation, &lifted], &[]).minimal(budget)?;
+        self.tracks.project(
+            &both,
+            if track == Track::Code { Track::String } else { Track::Code },
+            how_many,
+            budget,
+        )
+    }
 }
 
-/// The pairs whose string is `before`, then `middle` beside the code, then `after`.
-fn framed(
-    before: &Automaton,
-    middle: &Middle,
-    after: &Automaton,
-    tracks: &Tracks,
-    budget: &Budget,
-) -> Result<Draft> {
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    enum Place {
-        Before(State),
-        Middle,
-        After(State),
-        Ended,
+/// Makes languages of columns. Among their strings may be some that spell no valid pair.
+struct Builder<'a> {
+    shape: &'a Shape,
+    tracks: &'a Tracks,
+    budget: &'a Budget,
+}
+
+impl Builder<'_> {
+    /// Each parameter's track holds a value of its set.
+    fn values(&self, entry: &Entry) -> Result<Language> {
+        let mut conditions = Vec::new();
+        for (number, parameter) in entry.parameters.iter().enumerate() {
+            let own = Track::Value(number);
+            conditions.push(self.lift(&self.shape.values[number], own)?);
+            if self.shape.codings[number].unary {
+                let bounds = parameter.integers.iter().flat_map(IntegerTable::free_bounds);
+                conditions
+                    .extend(bounds.map(|(side, other)| self.length_bound(own, side, Track::Value(other))));
+            } else if parameter.range.has_parameters() {
+                conditions.push(self.set(&parameter.range, own)?);
+            }
+        }
+        Ok(Language::all(conditions))
     }
-    let code_ended = tracks.columns_with(Side::Code, |code| code == PAD);
-    let counting = |class: &CharSet| {
-        tracks.columns_with(Side::String, |string| tracks.letters[string].meets(class)).minus(&code_ended)
-    };
-    // The columns that can be `within` the middle, and those that can come `beyond` it.
-    let (within, beyond) = match middle {
-        Middle::Text => (tracks.columns(|code, string| code == string && code != PAD), code_ended.clone()),
-        Middle::Exactly(class) => (counting(class), code_ended.clone()),
-        Middle::AtMost(class) => (counting(class), tracks.columns(|_, _| true)),
-    };
-    let string_ended = tracks.columns_with(Side::String, |string| string == PAD).and(&beyond);
-    let (leading, trailing) =
-        (tracks.lift_labels(before, Side::String, budget)?, tracks.lift_labels(after, Side::String, budget)?);
-    let enter = |state| if before.accepts_at(state) { Place::Middle } else { Place::Before(state) };
-    Draft::unfold(enter(START), budget, |&place, edges| {
-        let state = match place {
-            Place::Before(state) => {
-                for edge in before.edges(state) {
-                    edges.push((leading[edge.label as usize].clone(), enter(edge.target)));
-                }
-                return Ok(false);
-            }
-            Place::Ended => {
-                edges.push((string_ended.clone(), Place::Ended));
-                return Ok(true);
-            }
-            Place::Middle => {
-                edges.push((within.clone(), Place::Middle));
-                START
-            }
-            Place::After(state) => state,
+
+    fn lift(&self, automaton: &Automaton, track: Track) -> Result<Language> {
+        self.tracks.lift(automaton, track, self.budget).map(Language::of_automaton)
+    }
+
+    /// The track `subject` holds a string of `set`.
+    fn set(&self, set: &Language, subject: Track) -> Result<Language> {
+        let operands =
+            || set.operands().map(|operand| self.set(operand, subject)).collect::<Result<Vec<_>>>();
+        let alternative = |alternative: &Alternative| match alternative {
+            Alternative::Fixed(automaton) => self.lift(automaton, subject),
+            Alternative::Framed { before, middle, after } => self.framed(before, middle, after, subject),
         };
-        for edge in after.edges(state) {
-            edges.push((trailing[edge.label as usize].and(&beyond), Place::After(edge.target)));
+        Ok(match set.expr() {
+            _ if !set.has_parameters() => self.lift(&*set.dfa(self.budget)?, subject)?,
+            Expr::All(_) => Language::all(operands()?),
+            Expr::Any(_) => Language::any(operands()?),
+            Expr::Not(inner) => !&self.set(inner, subject)?,
+            Expr::Integers(table) => {
+                let fixed = Language::of_progression(table.fixed_part(), self.budget)?;
+                let mut conditions = vec![self.set(&fixed, subject)?];
+                for (side, parameter) in table.free_bounds() {
+                    conditions.push(self.bound(subject, side, Track::Value(parameter))?);
+                }
+                Language::all(conditions)
+            }
+            _ => Language::any(
+                self.shape.patterns[&set.identity()].iter().map(alternative).collect::<Result<Vec<_>>>()?,
+            ),
+        })
+    }
+
+    /// Compares two numbers in unary: where the longer track has ended, so has the shorter.
+    fn length_bound(&self, subject: Track, side: Comparison, bound: Track) -> Language {
+        let (longer, shorter) = if side == Comparison::AtLeast { (subject, bound) } else { (bound, subject) };
+        Language::star(self.tracks.ended(longer).complement().or(&self.tracks.ended(shorter)))
+    }
+
+    /// Compares two canonical integers by sign, then by length, then by digits.
+    fn bound(&self, subject: Track, side: Comparison, bound: Track) -> Result<Language> {
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        enum Place {
+            Start,
+            /// Whether both are negative, and how the subject's digits compare with the bound's so far.
+            Level(bool, Ordering),
+            Decided(Ordering),
         }
-        if after.accepts_at(state) {
-            edges.push((string_ended.clone(), Place::Ended));
+        let tracks = self.tracks;
+        let signed = |negative, magnitude: Ordering| if negative { magnitude.reverse() } else { magnitude };
+        let minus = |letter: usize| tracks.letters[letter].contains('-');
+        let digit = |letter: usize| tracks.letters[letter].least();
+        let next = |place, column| {
+            let (own, other) = (tracks.letter(column, subject), tracks.letter(column, bound));
+            match place {
+                Place::Start if minus(other) != minus(own) => Place::Decided(minus(other).cmp(&minus(own))),
+                Place::Start => Place::Level(minus(other), digit(own).cmp(&digit(other))),
+                Place::Level(negative, _) if (other == PAD) != (own == PAD) => {
+                    Place::Decided(signed(negative, (other == PAD).cmp(&(own == PAD))))
+                }
+                Place::Level(negative, so_far) => {
+                    Place::Level(negative, so_far.then(digit(own).cmp(&digit(other))))
+                }
+                decided @ Place::Decided(_) => decided,
+            }
+        };
+        let orderings = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+        let places = orderings.map(|ordering| {
+            [Place::Level(false, ordering), Place::Level(true, ordering), Place::Decided(ordering)]
+        });
+        let draft = Draft::unfold(Place::Start, self.budget, |&place, edges| {
+            self.budget.spend(4 * tracks.column_count())?;
+            let targets: Vec<Place> = (0..tracks.column_count()).map(|column| next(place, column)).collect();
+            for &target in places.as_flattened() {
+                edges.push((tracks.columns(|column| targets[column] == target), target));
+            }
+            Ok(match place {
+                Place::Start => false,
+                Place::Level(negative, magnitude) => side.allows(signed(negative, magnitude)),
+                Place::Decided(ordering) => side.allows(ordering),
+            })
+        })?;
+        Ok(Language::of_automaton(draft.finish()))
+    }
+
+    /// The columns that can be within the middle of a pattern, and those that can come beyond it.
+    fn columns_of(&self, middle: &Middle, subject: Track) -> (CharSet, CharSet) {
+        let tracks = self.tracks;
+        let ended = |parameter: usize| tracks.ended(Track::Value(parameter));
+        match middle {
+            &Middle::Text(parameter) => {
+                let alike =
+                    |column| tracks.letter(column, subject) == tracks.letter(column, Track::Value(parameter));
+                (tracks.columns(alike).minus(&ended(parameter)), ended(parameter))
+            }
+            Middle::Run { class, at_least, at_most } => (
+                tracks.reading(subject, class).minus(&at_most.map_or(CharSet::EMPTY, ended)),
+                at_least.map_or_else(|| tracks.columns(|_| true), ended),
+            ),
         }
-        Ok(after.accepts_at(state))
-    })
+    }
+
+    /// The subject is `before`, then `middle` beside its parameters, then `after`.
+    fn framed(
+        &self,
+        before: &Automaton,
+        middle: &Middle,
+        after: &Automaton,
+        subject: Track,
+    ) -> Result<Language> {
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        enum Place {
+            Before(State),
+            Middle,
+            After(State),
+            Ended,
+        }
+        let (within, beyond) = self.columns_of(middle, subject);
+        let subject_ended = self.tracks.ended(subject).and(&beyond);
+        let leading = self.tracks.lift_labels(before, subject, self.budget)?;
+        let trailing = self.tracks.lift_labels(after, subject, self.budget)?;
+        let enter = |state| if before.accepts_at(state) { Place::Middle } else { Place::Before(state) };
+        let draft = Draft::unfold(enter(START), self.budget, |&place, edges| {
+            let state = match place {
+                Place::Before(state) => {
+                    for edge in before.edges(state) {
+                        edges.push((leading[edge.label as usize].clone(), enter(edge.target)));
+                    }
+                    return Ok(false);
+                }
+                Place::Ended => {
+                    edges.push((subject_ended.clone(), Place::Ended));
+                    return Ok(true);
+                }
+                Place::Middle => {
+                    edges.push((within.clone(), Place::Middle));
+                    START
+                }
+                Place::After(state) => state,
+            };
+            for edge in after.edges(state) {
+                edges.push((trailing[edge.label as usize].and(&beyond), Place::After(edge.target)));
+            }
+            if after.accepts_at(state) {
+                edges.push((subject_ended.clone(), Place::Ended));
+            }
+            Ok(after.accepts_at(state))
+        })?;
+        Ok(Language::of_automaton(draft.finish()))
+    }
 }

@@ -44,6 +44,7 @@ impl Check {
             "contains",
             "m",
             "t*",
+            "cautious",
             "m*",
             "tell-tale",
             "weak tell-tale",
@@ -57,7 +58,7 @@ impl Check {
     }
 }
 
-fn cells(row: &LanguageReport) -> [String; 11] {
+fn cells(row: &LanguageReport) -> [String; 12] {
     let number = |quantity: &Option<Quantity>| or_dash(quantity.as_ref().map(size));
     [
         row.index.to_string(),
@@ -68,6 +69,7 @@ fn cells(row: &LanguageReport) -> [String; 11] {
         indices(&row.contains),
         number(&row.m),
         number(&row.t_star),
+        number(&row.t_cautious),
         number(&row.m_pareto),
         tell_tale(row.tell_tale.as_deref(), row.tell_tale_smallest),
         tell_tale(row.weak_tell_tale.as_deref(), row.weak_tell_tale_smallest),
@@ -110,7 +112,7 @@ fn footer(report: &Report) -> Vec<String> {
         ("Empty", those(&|row| row.size == empty)),
         (
             "Finite, so the published generators pass over them",
-            those(&|row| row.m.is_none() && row.size != empty && row.size != RoughSize::Unknown),
+            those(&|row| row.is_finite() && row.size != empty),
         ),
         (
             "A tell-tale with ? is valid but perhaps not smallest",

@@ -1,0 +1,113 @@
+//! An entry of a family file: a set that may wait for the values of its parameters.
+
+use num_bigint::BigInt;
+
+use super::kind::Named;
+use crate::automaton::{CharSet, Finiteness};
+use crate::error::{Error, ErrorKind, Result};
+use crate::expr::{Expr, IntegerTable, integers};
+use crate::language::Language;
+use crate::limits::Budget;
+use crate::pattern;
+use crate::text::quoted;
+
+/// A `[[language]]` of a family file.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    /// The file and line, for messages.
+    pub origin: String,
+    pub name_template: String,
+    pub parameters: Vec<Parameter>,
+    pub set: Language,
+    /// The number of its languages, if that is finite only because parameters depend on each other.
+    pub count: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Parameter {
+    pub name: String,
+    /// It may mention the parameters before this one.
+    pub range: Language,
+    /// A set without parameters that holds the range, whatever their values.
+    pub outline: Language,
+    /// That of the outline.
+    pub finiteness: Finiteness,
+    /// The table, if the range is a plain `integers` one.
+    pub integers: Option<IntegerTable>,
+}
+
+impl Parameter {
+    pub fn new(name: &str, range: Language, integers: Option<IntegerTable>, budget: &Budget) -> Result<Self> {
+        let outline = outline(&range, budget)?;
+        Ok(Self { name: name.into(), finiteness: outline.finiteness(budget)?, range, outline, integers })
+    }
+}
+
+fn outline(set: &Language, budget: &Budget) -> Result<Language> {
+    let operands = || set.operands().map(|operand| outline(operand, budget)).collect::<Result<Vec<_>>>();
+    Ok(match set.expr() {
+        _ if !set.has_parameters() => set.clone(),
+        Expr::All(_) => Language::all(operands()?),
+        Expr::Any(_) => Language::any(operands()?),
+        Expr::Integers(table) => Language::of_progression(table.fixed_part(), budget)?,
+        _ => Language::all([]),
+    })
+}
+
+impl Entry {
+    pub fn is_finite(&self) -> bool {
+        let any_range_is =
+            |finiteness| self.parameters.iter().any(|parameter| parameter.finiteness == finiteness);
+        self.count.is_some() || any_range_is(Finiteness::Empty) || !any_range_is(Finiteness::Infinite)
+    }
+
+    pub fn name(&self, values: &[String]) -> String {
+        let mut name = self.name_template.clone();
+        for (span, reference) in pattern::references(&self.name_template).into_iter().rev() {
+            if let Some(parameter) = self.parameters.iter().position(|parameter| parameter.name == reference)
+            {
+                name.replace_range(span, &values[parameter]);
+            }
+        }
+        name
+    }
+
+    pub fn build(&self, values: &[String], budget: &Budget) -> Result<Named> {
+        let name = self.name(values);
+        let language = fill(&self.set, values, budget).map_err(|error| match error {
+            // The budget may be that of a larger job, which names itself.
+            Error::Limit(_) => error,
+            _ => error.about(format!("{}, for {}", self.origin, quoted(&name))),
+        })?;
+        Ok((name, language))
+    }
+}
+
+/// The set with `values` in the place of its parameters.
+pub(super) fn fill(set: &Language, values: &[String], budget: &Budget) -> Result<Language> {
+    if !set.has_parameters() {
+        return Ok(set.clone());
+    }
+    let operands = || set.operands().map(|operand| fill(operand, values, budget)).collect::<Result<Vec<_>>>();
+    Ok(match set.expr() {
+        Expr::All(_) => Language::all(operands()?),
+        Expr::Any(_) => Language::any(operands()?),
+        Expr::Not(inner) => !&fill(inner, values, budget)?,
+        Expr::Integers(table) => {
+            let mut numbers = vec![None; values.len()];
+            for parameter in table.parameters() {
+                numbers[parameter] = Some(integer(&values[parameter], budget)?);
+            }
+            Language::of_progression(table.given(|parameter| numbers[parameter].clone()), budget)?
+        }
+        regex => {
+            let in_values: CharSet = values.iter().flat_map(|value| value.chars()).collect();
+            Language::of_expr(Expr::Automaton(regex.compile(values, budget)?), set.named().or(&in_values))
+        }
+    })
+}
+
+fn integer(text: &str, budget: &Budget) -> Result<BigInt> {
+    budget.spend(integers::conversion_steps(text.len()))?;
+    text.parse().map_err(|_| Error::new(ErrorKind::Family, format!("{} is not an integer", quoted(text))))
+}
