@@ -22,7 +22,7 @@
 //! | the algorithms, and writing your own | [`generator`] |
 //! | running one on examples | [`session`] |
 //! | a pattern for some examples | [`infer`] |
-//! | adversaries and a referee | [`game`] |
+//! | adversaries, a referee, and sweeps | [`game`] |
 //! | bounds, learnability, dead rules, scoring | [`analysis`] |
 //! | what the oracles cost | [`cost`] |
 //!
@@ -61,6 +61,9 @@ pub mod session;
 pub mod game;
 
 pub mod cost;
+
+#[cfg(feature = "pictures")]
+pub mod pictures;
 
 pub use automaton::{Extent, Finiteness, Pump};
 pub use error::{Diagnostic, Error, ErrorKind, LimitReached, Resource, Result, Setting, Spelling};

@@ -53,3 +53,30 @@ pub fn matches_nothing(pattern: &str) -> String {
     };
     format!("the pattern {} matches nothing{advice}", quoted(pattern))
 }
+
+/// A user's string in a cell: short, and quoted if it would otherwise mislead or not show.
+pub fn cell(string: &str) -> String {
+    let short = abridge(string, 40);
+    let plain = !short.is_empty() && short.trim() == short && !short.contains(char::is_control);
+    if plain { short } else { literal(&short) }
+}
+
+/// The value, or a dash for none.
+pub fn or_dash(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| "-".into(), |value| value.to_string())
+}
+
+/// Indices with their runs joined.
+pub fn indices(indices: &[usize]) -> String {
+    if indices.is_empty() { "-".into() } else { abridge(&spans(indices), 28) }
+}
+
+/// A long number would swamp a table, so it is cut short. `--json` and `count` give it whole.
+pub fn size(size: &impl ToString) -> String {
+    let digits = size.to_string();
+    if digits.len() <= 27 {
+        digits
+    } else {
+        format!("{} ({} digits)", abridge(&digits, 12), digits.trim_start_matches(">=").len())
+    }
+}

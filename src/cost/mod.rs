@@ -13,7 +13,7 @@ use crate::family::{Family, Member};
 use crate::generator::Algorithm;
 use crate::language::{LazyIntersection, Random, StringSet};
 use crate::limits::allowance::{COST_CHOICE, COST_CHOICE_ONE_LANGUAGE, COST_ONE_SERIES};
-use crate::limits::{Account, Budget, Limits, Tally, Weigh, allowance};
+use crate::limits::{Account, Budget, Limits, Spent, Tally, Weigh, allowance};
 use crate::oracle::Seen;
 use questions::{Measured, ORACLES};
 
@@ -21,6 +21,9 @@ use questions::{Measured, ORACLES};
 const CANDIDATES: usize = 2000;
 /// The search for languages that share a string starts from this many places in the family.
 const STARTS: usize = 4;
+
+/// A measurement of more steps than this is timed three times, not five.
+const COSTLY: u64 = 1_000_000;
 
 /// What to measure.
 #[derive(Clone, Debug)]
@@ -41,7 +44,7 @@ impl Default for Plan {
     }
 }
 
-/// One measurement. For an algorithm, `calls`, `states` and `seconds` are means over its rounds.
+/// One measurement. For an algorithm, `calls`, `states` and the times are means over its rounds.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Measurement {
@@ -60,8 +63,15 @@ pub struct Measurement {
     pub states: f64,
     /// The most bytes that one construction held.
     pub bytes: u64,
-    /// Wall-clock time.
+    /// Wall-clock time: the median of the runs.
     pub seconds: f64,
+    /// That of the fastest run.
+    pub fastest: f64,
+    /// That of the slowest.
+    pub slowest: f64,
+    /// How often it was timed, each time with nothing cached: five times, or three if it is costly, or once
+    /// if the budget ran out.
+    pub runs: usize,
     /// The result, or `None` if the budget ran out. Larger subfamilies are then not tried.
     pub answer: Option<String>,
 }
@@ -128,6 +138,15 @@ struct Series {
     rounds: usize,
 }
 
+/// One run of one measurement. Only its time differs from that of another.
+struct Run {
+    measured: Option<Measured>,
+    spent: Spent,
+    steps: u64,
+    shortfalls: Vec<LimitReached>,
+    seconds: f64,
+}
+
 struct Meter<D> {
     account: Account,
     limits_reached: Vec<LimitReached>,
@@ -145,16 +164,15 @@ impl<E: From<Error>, D: FnMut(Measurement) -> Result<(), E>> Meter<D> {
         let Series { kind, name, subfamily, rounds } = series;
         let mut steps_left = self.account.steps_for(COST_ONE_SERIES);
         for count in counts(members.len()) {
-            let family = without_caches(&members[..count], &self.account.budget())?;
-            let (tally, mut account) = (Arc::new(Tally::default()), self.account.clone());
-            account.limits.tally = Some(tally.clone());
-            let (budget, start) = (Budget::new(account, steps_left), Instant::now());
-            let measured = budget.unless_limit(COST_ONE_SERIES.purpose, ask(&family, count, &budget))?;
-            let seconds = start.elapsed().as_secs_f64();
-            steps_left -= budget.steps();
-            merge_shortfalls(&mut self.limits_reached, budget.take_shortfalls());
-            drop(budget);
-            let (spent, gave_up) = (tally.spent(), measured.is_none());
+            let run = || self.run(&members[..count], steps_left, &ask);
+            let Run { measured, spent, steps, shortfalls, seconds } = run()?;
+            let (mut times, gave_up) = (vec![seconds], measured.is_none());
+            while !gave_up && times.len() < if steps > COSTLY { 3 } else { 5 } {
+                times.push(run()?.seconds);
+            }
+            times.sort_by(f64::total_cmp);
+            steps_left -= steps;
+            merge_shortfalls(&mut self.limits_reached, shortfalls);
             (self.deliver)(Measurement {
                 kind,
                 name,
@@ -163,7 +181,10 @@ impl<E: From<Error>, D: FnMut(Measurement) -> Result<(), E>> Meter<D> {
                 calls: measured.as_ref().map(|measured| measured.calls as f64 / rounds as f64),
                 states: spent.states as f64 / rounds as f64,
                 bytes: spent.peak_bytes,
-                seconds: seconds / rounds as f64,
+                seconds: times[times.len() / 2] / rounds as f64,
+                fastest: times[0] / rounds as f64,
+                slowest: times[times.len() - 1] / rounds as f64,
+                runs: times.len(),
                 answer: measured.map(|measured| measured.answer),
             })?;
             if gave_up {
@@ -171,6 +192,24 @@ impl<E: From<Error>, D: FnMut(Measurement) -> Result<(), E>> Meter<D> {
             }
         }
         Ok(())
+    }
+
+    fn run(
+        &self,
+        members: &[Member],
+        steps: u64,
+        ask: &impl Fn(&Family, usize, &Budget) -> Result<Measured>,
+    ) -> Result<Run> {
+        let family = without_caches(members, &self.account.budget())?;
+        let (tally, mut account) = (Arc::new(Tally::default()), self.account.clone());
+        account.limits.tally = Some(tally.clone());
+        let (budget, start) = (Budget::new(account, steps), Instant::now());
+        let measured = budget.unless_limit(COST_ONE_SERIES.purpose, ask(&family, members.len(), &budget))?;
+        let (seconds, steps, shortfalls) =
+            (start.elapsed().as_secs_f64(), budget.steps(), budget.take_shortfalls());
+        // A budget adds to its tally when it is dropped.
+        drop(budget);
+        Ok(Run { measured, spent: tally.spent(), steps, shortfalls, seconds })
     }
 
     /// The inputs are found first, so that all algorithms get the same ones and none pays for them.

@@ -13,7 +13,7 @@ macro_rules! grammars {
 
 /// The name and the text of each built-in family. It is a family file, unless its name has an extension.
 pub const BUILT_IN: &[(&str, &str)] = grammars!(".toml":
-    "shapes", "formats", "evens", "zero", "rays", "holes", "slide", "blocks", "counters", "pareto", "multiples",
+    "shapes", "formats", "evens", "zero", "rays", "holes", "slide", "blocks", "counters", "pareto", "multiples", "tens",
     "regular", "primes", "words", "nth-from-end"; "rfc5646.abnf"
 );
 

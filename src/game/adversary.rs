@@ -61,8 +61,12 @@ pub struct View<'a> {
     pub target: &'a Member,
     /// The distinct inputs so far.
     pub shown: &'a StringSet,
-    /// The first player's move in the last round.
+    /// The move in the last round of the first player that is still in the game.
     pub last_move: Option<&'a Move>,
+    /// What that move came to.
+    pub last_output: Option<&'a str>,
+    /// All such outputs so far.
+    pub written: &'a StringSet,
     /// What kind of player that is.
     pub manner: Manner,
     /// The budget for this input.
@@ -91,16 +95,25 @@ pub enum Strategy {
     Delay,
     /// Gold's: leads the first player to commit to one sub-language after another.
     Diagonal,
+    /// The least string that neither it nor the first player has used. In rounds 1, 4, 9 and so on it is
+    /// the least not yet shown, so none is left out.
+    Race,
 }
 
 impl Strategy {
     /// Every strategy with its name.
-    pub const ALL: [(&'static str, Self); 4] = [
+    pub const ALL: [(&'static str, Self); 5] = [
         ("shortlex", Self::Shortlex),
         ("random", Self::Random),
         ("delay", Self::Delay),
         ("diagonal", Self::Diagonal),
+        ("race", Self::Race),
     ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].0
+    }
 
     /// An adversary for a game of about `rounds` rounds. It mixes in the noise that the rules allow.
     ///
@@ -120,6 +133,7 @@ impl Strategy {
             }),
             Self::Delay => Box::new(Delay::new(&game.family, &game.target, rounds, &budget)?),
             Self::Diagonal => Box::new(Diagonal::new(in_order)),
+            Self::Race => Box::new(Race { ahead: Shortlex::new(target, &budget)?, behind: in_order }),
         };
         if options.noise == 0 {
             return Ok(honest);
@@ -194,6 +208,23 @@ impl Adversary for AtRandom {
             Some(string) => Ok(Some(string.to_owned())),
             None => self.in_order.next_input(view),
         }
+    }
+}
+
+struct Race {
+    ahead: Shortlex,
+    behind: InOrder,
+}
+
+impl Adversary for Race {
+    fn next_input(&mut self, view: &View) -> Result<Option<String>> {
+        let is_unused = |string: &str| !view.shown.contains(string) && !view.written.contains(string);
+        if view.round.isqrt().pow(2) != view.round
+            && let Some(string) = self.ahead.next_wanted(is_unused, view.budget)?
+        {
+            return Ok(Some(string));
+        }
+        self.behind.next_input(view)
     }
 }
 

@@ -18,9 +18,9 @@ pub(super) struct Coverage {
     family: Family,
     target: Language,
     first_strings: StringSet,
-    /// The positions of all of them, and of those that have been shown or written.
-    all_first: BitSet,
-    first_seen: BitSet,
+    /// The positions of those that have not been shown, and of those that have been written.
+    unshown: BitSet,
+    written: BitSet,
     parts: Store<usize, Part>,
 }
 
@@ -58,7 +58,7 @@ pub(super) struct Covered {
     /// Whether the set lacks an unused string of the target. That may be known where the least is not.
     pub lacks_some: bool,
     pub least_lacked: Lacked,
-    pub breadth: f64,
+    pub breadth: Option<f64>,
 }
 
 impl Weigh for Part {
@@ -95,21 +95,18 @@ impl Coverage {
         Ok(Self {
             family: family.clone(),
             target: target.clone(),
-            all_first: (0..first_strings.len()).collect(),
+            unshown: (0..first_strings.len()).collect(),
             first_strings,
-            first_seen: BitSet::new(),
+            written: BitSet::new(),
             parts: Store::new(OTHER_STORE),
         })
     }
 
-    /// Takes note of an input or an output.
-    pub fn see(&mut self, string: &str) {
-        self.first_seen.extend(self.first_strings.position(string));
-    }
-
-    /// The share of the target's first strings that have been shown or written.
-    pub fn breadth_so_far(&self) -> f64 {
-        self.first_seen.count() as f64 / self.first_strings.len() as f64
+    pub fn take_round(&mut self, input: &str, output: Option<&str>) {
+        if let Some(position) = self.first_strings.position(input) {
+            self.unshown.remove(position);
+        }
+        self.written.extend(output.and_then(|output| self.first_strings.position(output)));
     }
 
     pub fn of(&mut self, set: &Selection, seen: &Seen, budget: &Budget) -> Result<Covered> {
@@ -125,7 +122,7 @@ impl Coverage {
         budget: &Budget,
         for_breadth: &Budget,
     ) -> Result<Covered> {
-        let mut within_reach = self.all_first.clone();
+        let mut within_reach = self.unshown.clone();
         let (mut lacks_some, mut least_lacked) = (false, Lacked::Nothing);
         let mut narrow = |part: &Part| {
             within_reach.intersect_with(&part.first_strings);
@@ -151,12 +148,10 @@ impl Coverage {
             narrow(&part);
             self.parts.insert(key, part, budget);
         }
-        within_reach.union_with(&self.first_seen);
-        Ok(Covered {
-            lacks_some,
-            least_lacked,
-            breadth: within_reach.count() as f64 / self.first_strings.len() as f64,
-        })
+        within_reach.extend(self.written.intersection(&self.unshown));
+        let unshown = self.unshown.count();
+        let breadth = (unshown > 0).then(|| within_reach.count() as f64 / unshown as f64);
+        Ok(Covered { lacks_some, least_lacked, breadth })
     }
 
     fn new_part(&self, language: Language, budget: &Budget) -> Result<Part> {

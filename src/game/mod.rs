@@ -21,28 +21,30 @@
 mod adversary;
 mod coverage;
 mod delay;
+mod density;
 mod diagonal;
 mod excess;
 mod labels;
 mod membership;
+mod player;
 mod referee;
+mod sweep;
 mod transcript;
+mod wording;
 
 pub use adversary::{Adversary, Inputs, Strategy, View};
 pub use membership::{MembershipGame, MembershipResult, MembershipTurn};
-pub use transcript::{GameResult, Turn};
+pub use sweep::{Entrant, Spread, Standing, Sweep, SweepResult, SweptGame};
+pub use transcript::{GameResult, Mistake, Turn};
 
-use num_bigint::BigUint;
-
-use crate::error::{Error, LimitReached, Result, Setting, merge_shortfalls};
+use crate::error::{Error, Result, Setting};
 use crate::family::{Family, Member};
-use crate::generator::{Algorithm, Generator, Move, Options, Output, Stakes};
+use crate::generator::{Algorithm, Generator, Move, Options};
 use crate::language::StringSet;
-use crate::limits::allowance::BOUND;
-use crate::limits::{Account, Budget};
-use crate::session::{Mode, PROVISIONAL_NOTE, Session, passed_over_note};
+use crate::limits::Account;
+use crate::session::Session;
 use crate::text::quoted;
-use referee::Referee;
+use player::Player;
 
 /// Beside its strings, which are kept in several places.
 const BYTES_PER_TURN: usize = 128;
@@ -69,15 +71,11 @@ pub struct Game {
     rounds: usize,
     /// What the game, the sessions and the referees keep of all rounds so far.
     history_bytes: usize,
-    /// The first player's last move, which adversaries may answer.
+    /// What adversaries may answer: the last move and output of the first player that is still in the
+    /// game, and all such outputs.
     last_move: Option<Move>,
-}
-
-struct Player {
-    session: Session,
-    referee: Referee,
-    mistakes: Vec<usize>,
-    limits_reached: Vec<LimitReached>,
+    last_output: Option<String>,
+    written: StringSet,
 }
 
 impl Game {
@@ -107,6 +105,8 @@ impl Game {
             rounds: 0,
             history_bytes: 0,
             last_move: None,
+            last_output: None,
+            written: StringSet::default(),
         })
     }
 
@@ -132,10 +132,8 @@ impl Game {
         if self.rounds > 0 {
             return Err(Error::input("players must join before the first round"));
         }
-        let repeats = !self.rules.no_repeat && !generator.manner().exhaustive;
-        let referee = Referee::new(&self.family, &self.target, repeats, options, &self.account.budget())?;
-        let session = Session::in_mode(&self.family, generator, options, Mode::Game { repeats })?;
-        self.players.push(Player { session, referee, mistakes: Vec::new(), limits_reached: Vec::new() });
+        let (game, budget) = ((&self.family, &self.target), self.account.budget());
+        self.players.push(Player::new(generator, game, options, self.rules.no_repeat, &budget)?);
         Ok(())
     }
 
@@ -153,46 +151,60 @@ impl Game {
             target: &self.target,
             shown: &self.shown,
             last_move: self.last_move.as_ref(),
+            last_output: self.last_output.as_deref(),
+            written: &self.written,
             manner: self
                 .players
-                .first()
-                .map(|player| player.session.generator().manner())
+                .iter()
+                .find(|player| player.is_playing())
+                .map(|player| player.manner)
                 .unwrap_or_default(),
             budget: &budget,
         };
         adversary.next_input(&view)?.map(|input| self.show(&input)).transpose()
     }
 
-    /// Plays one round on this input.
+    /// Plays one round on this input. A player that passes a limit is stopped, and has no more turns.
     ///
     /// # Errors
-    /// Bad input if it is outside the target and the rules allow no more noise; a limit; or a
-    /// generator's own error.
+    /// Bad input if it is outside the target and the rules allow no more noise; the limit that stops the
+    /// last player; or a generator's own error.
     pub fn show(&mut self, input: &str) -> Result<Vec<Turn>> {
         self.admit(input)?;
         let account = self.account.one_of(self.players.len());
-        let mut turns = Vec::with_capacity(self.players.len());
-        for player in &mut self.players {
-            let (playing, judging) = (account.budget(), account.budget());
-            player.session.observe(input);
-            let outcome = player.session.play(&self.target.language, &playing)?;
-            let turn = player.referee.judge(self.rounds, input, &outcome, &player.session, &judging)?;
-            merge_shortfalls(
-                &mut player.limits_reached,
-                playing.take_shortfalls().into_iter().chain(judging.take_shortfalls()),
-            );
+        let (mut turns, mut last_limit) = (Vec::with_capacity(self.players.len()), None);
+        for (number, player) in self.players.iter_mut().enumerate().filter(|(_, player)| player.is_playing())
+        {
+            let (turn, decision) = match player.play(input, &self.target.language, &account) {
+                Err(Error::Limit(limit)) => {
+                    player.stop((*limit).clone());
+                    last_limit = Some(Error::Limit(limit));
+                    continue;
+                }
+                played => played?,
+            };
             self.history_bytes +=
-                BYTES_PER_TURN + 3 * input.len() + 2 * turn.output.as_ref().map_or(0, String::len);
-            if !turn.correct {
-                player.mistakes.push(self.rounds);
-            }
+                BYTES_PER_TURN + 4 * input.len() + 4 * turn.output.as_ref().map_or(0, String::len);
             if turns.is_empty() {
-                let output = if outcome.fallback { Output::NoAnswer } else { outcome.decision.output };
-                self.last_move = Some(Move { output, ..outcome.decision });
+                (self.last_move, self.last_output) = (Some(decision), turn.output.clone());
+                turn.output.iter().for_each(|output| _ = self.written.insert(output));
             }
-            turns.push(turn);
+            turns.push(Turn { player: number, ..turn });
         }
-        Ok(turns)
+        self.compare_scopes(&turns);
+        last_limit.filter(|_| turns.is_empty()).map_or(Ok(turns), Err)
+    }
+
+    /// A player that sees more languages than another has an advantage, which its result must say.
+    fn compare_scopes(&mut self, turns: &[Turn]) {
+        let scopes = turns
+            .iter()
+            .filter(|turn| !self.players[turn.player].manner.ignores_family)
+            .map(|turn| turn.scope);
+        let narrowest = scopes.min().unwrap_or(0);
+        for turn in turns {
+            self.players[turn.player].note_lead(turn.scope.saturating_sub(narrowest));
+        }
     }
 
     /// Begins a round, if the rules allow this input.
@@ -218,61 +230,8 @@ impl Game {
     /// # Errors
     /// The error of building a language, or a generator's own. A limit leaves the bound out, and is listed.
     pub fn results(&self) -> Result<Vec<GameResult>> {
-        self.players.iter().map(|player| self.result_of(player)).collect()
-    }
-
-    fn result_of(&self, player: &Player) -> Result<GameResult> {
-        let (budget, record) = (self.account.budget(), player.session.record());
-        let bound = budget.within(BOUND, || self.bound_of(&player.session, &budget))?.flatten();
-        let mut limits_reached = player.limits_reached.clone();
-        merge_shortfalls(&mut limits_reached, budget.take_shortfalls());
-        let mut notes = Vec::new();
-        if record.passed_over > 0 {
-            notes.push(passed_over_note(record.passed_over));
-        }
-        if record.abandoned > 0 {
-            notes.push("Skipped languages that cost too much, so no bound is claimed.".into());
-        }
-        if record.provisional {
-            notes.push(PROVISIONAL_NOTE.into());
-        }
-        Ok(GameResult {
-            algorithm: player.session.generator().name().to_owned(),
-            rounds: self.rounds,
-            distinct: self.shown.len(),
-            mistakes: player.mistakes.clone(),
-            bound,
-            calls: player.session.calls(),
-            notes,
-            limits_reached,
-        })
-    }
-
-    fn bound_of(&self, session: &Session, budget: &Budget) -> Result<Option<BigUint>> {
-        let generator = session.generator();
-        let theory_covers_target =
-            generator.manner().identifies || self.target.language.is_infinite(budget)?;
-        if !theory_covers_target || session.record().abandoned > 0 {
-            return Ok(None);
-        }
-        let stakes = Stakes {
-            family: &self.family,
-            target: self.first_index(budget)?,
-            horizon: session.horizon(),
-            noise: self.rules.options.noise,
-            repeats: !self.rules.no_repeat,
-        };
-        generator.bound(&stakes, budget)
-    }
-
-    /// The theory's bounds are for the first language that equals the target.
-    fn first_index(&self, budget: &Budget) -> Result<usize> {
-        for member in self.family.build_each(self.target.index - 1, budget) {
-            let member = member?;
-            if member.language.equals(&self.target.language, budget)? {
-                return Ok(member.index);
-            }
-        }
-        Ok(self.target.index)
+        let result =
+            |player: &Player| player.result(&self.family, &self.target, &self.rules, &self.account.budget());
+        self.players.iter().map(result).collect()
     }
 }

@@ -4,9 +4,10 @@ use bit_set::BitSet;
 use hashbrown::HashMap;
 use num_rational::Ratio;
 
-use super::Turn;
 use super::coverage::{Coverage, Lacked};
+use super::density::Density;
 use super::excess::Excess;
+use super::{Mistake, Turn};
 use crate::error::Result;
 use crate::family::{Family, Member};
 use crate::generator::{Fraction, Groups, Options, Output};
@@ -24,6 +25,7 @@ pub(super) struct Referee {
     /// All inputs and all outputs.
     seen: Seen,
     coverage: Coverage,
+    density: Density,
     /// That of the latest set.
     excess: Option<Excess>,
     same_as_target: HashMap<usize, bool>,
@@ -47,6 +49,7 @@ impl Referee {
             groups: options.groups.clone().map(|groups| (groups, Vec::new())),
             seen: Seen::default(),
             coverage: coverage.map_err(|error| error.about("listing the target's first strings"))?,
+            density: Density::new(&target.language, budget)?,
             excess: None,
             same_as_target: HashMap::new(),
             last_scope: 0,
@@ -65,9 +68,8 @@ impl Referee {
         let decision = &outcome.decision;
         let written = outcome.output.as_deref().filter(|_| outcome.is_text());
         self.seen.examples.insert(input);
-        for string in [input].into_iter().chain(written) {
-            self.coverage.see(string);
-        }
+        self.coverage.take_round(input, written);
+        let unshown_output = written.filter(|output| !self.seen.examples.contains(output));
         let mut turn = Turn {
             round,
             algorithm: session.generator().name().to_owned(),
@@ -81,25 +83,28 @@ impl Referee {
             answer: outcome.query.as_ref().map(|&(_, answer)| answer),
             distribution: outcome.distribution.clone(),
             representative: self.is_representative(outcome, budget)?,
-            breadth: self.coverage.breadth_so_far(),
+            density: self.density.after_round(unshown_output, budget)?,
             ..Turn::default()
         };
-        turn.correct = match (turn.identifier, decision.guess, written) {
-            (true, Some(guess), _) => self.is_target(guess, budget)?,
-            (false, _, Some(output)) => self.is_new_and_valid(output, budget)?,
-            _ => false,
+        turn.mistake = match (turn.identifier, decision.guess, written) {
+            (true, Some(guess), _) if self.is_target(guess, budget)? => None,
+            (true, ..) => Some(Mistake::Guess),
+            (false, _, Some(output)) => self.mistake_in(output, budget)?,
+            (false, ..) if outcome.output.is_some() => Some(Mistake::Invalid),
+            (false, ..) => Some(Mistake::Pass),
         };
+        turn.correct = turn.mistake.is_none();
         match &decision.output {
             Output::Draw(set) => {
                 turn.kept.clone_from(&set.languages);
-                turn.closure = set.languages.is_empty() && !outcome.fallback;
+                turn.closure = decision.is_closure && !outcome.fallback;
                 self.judge_set(set, &mut turn, budget)?;
             }
             Output::Mixture(parts) => {
                 turn.kept = parts.first().map(|(set, _)| set.languages.clone()).unwrap_or_default();
                 let mut all_valid = true;
                 for (string, _) in &outcome.distribution {
-                    all_valid &= self.is_new_and_valid(string, budget)?;
+                    all_valid &= self.mistake_in(string, budget)?.is_none();
                 }
                 turn.safe = Some(all_valid);
                 turn.breadth =
@@ -114,10 +119,13 @@ impl Referee {
         Ok(turn)
     }
 
-    fn is_new_and_valid(&self, output: &str, budget: &Budget) -> Result<bool> {
+    fn mistake_in(&self, output: &str, budget: &Budget) -> Result<Option<Mistake>> {
+        if !self.target.language.contains(output, budget)? {
+            return Ok(Some(Mistake::Invalid));
+        }
         let used =
             self.seen.examples.contains(output) || (!self.repeats && self.seen.outputs.contains(output));
-        Ok(!used && self.target.language.contains(output, budget)?)
+        Ok(used.then_some(Mistake::Copy))
     }
 
     fn is_target(&mut self, guess: usize, budget: &Budget) -> Result<bool> {

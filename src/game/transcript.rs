@@ -14,7 +14,9 @@ use crate::oracle::Calls;
 pub struct Turn {
     /// From 1.
     pub round: usize,
-    /// The player.
+    /// The player's place among those that joined, from 0.
+    pub player: usize,
+    /// Its name.
     pub algorithm: String,
     /// What the adversary showed.
     pub input: String,
@@ -25,6 +27,8 @@ pub struct Turn {
     /// Whether the output is in the target and has not been shown. For an identifier, whether its
     /// guess is the target.
     pub correct: bool,
+    /// If not, what is wrong with it.
+    pub mistake: Option<Mistake>,
     /// Whether the player is an identifier, and so judged by its guess.
     pub identifier: bool,
     /// Whether every string that it might have written is in the target.
@@ -35,8 +39,11 @@ pub struct Turn {
     pub covered: Option<bool>,
     /// If not, the least string left out.
     pub missed: Option<String>,
-    /// The share of the target's first 1,000 strings that are shown, written or still within reach.
-    pub breadth: f64,
+    /// Of the target's first 1,000 strings that have not been shown, the share that it has written or could
+    /// still write. `None` once all have been shown.
+    pub breadth: Option<f64>,
+    /// See [`GameResult::density`].
+    pub density: f64,
     /// It saw the languages up to this index.
     pub scope: usize,
     /// The languages that it drew from.
@@ -61,13 +68,28 @@ pub struct Turn {
     pub representative: Option<bool>,
 }
 
+/// How an output is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Mistake {
+    /// It is not in the target.
+    Invalid,
+    /// It has been shown, or written where the player may not repeat itself.
+    Copy,
+    /// There is none.
+    Pass,
+    /// An identifier did not guess the target.
+    Guess,
+}
+
 /// One player's game.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct GameResult {
     /// The player.
     pub algorithm: String,
-    /// The number of rounds played.
+    /// The number of rounds that it played.
     pub rounds: usize,
     /// The number of distinct inputs.
     pub distinct: usize,
@@ -76,11 +98,25 @@ pub struct GameResult {
     /// The number of distinct inputs from which on it is proved to be right, if one is known.
     #[serde(serialize_with = "as_digits")]
     pub bound: Option<BigUint>,
+    /// The most mistakes that it is proved to make in rounds with a new input, if that is known.
+    pub mistake_bound: Option<usize>,
+    /// How many of its mistakes are [`Mistake::Invalid`].
+    pub invalid: usize,
+    /// How many are [`Mistake::Copy`].
+    pub copies: usize,
+    /// After n rounds, the share of the target's first n strings that it wrote before they were shown.
+    pub density: f64,
+    /// For an exhaustive generator, the rounds in which it would not have gone on to cover the target.
+    pub uncovered: Option<Vec<usize>>,
+    /// How many languages it sees in round t, such as `t`, `t + 1000`, `all` or `none`.
+    pub scope: String,
+    /// Whether a limit took it out of the game.
+    pub stopped: bool,
     /// What it asked its oracle.
     pub calls: Calls,
     /// Anything that qualifies the result.
     pub notes: Vec<String>,
-    /// The limits that left a verdict or the bound unknown, or made the player skip languages.
+    /// The limits that left a verdict or the bound unknown, or made the player skip languages or stop.
     pub limits_reached: Vec<LimitReached>,
 }
 

@@ -14,8 +14,10 @@ use super::identify_feedback::IdentifyFeedback;
 use super::noisy::Noisy;
 use super::non_uniform::NonUniform;
 use super::pareto::Pareto;
+use super::patient::Patient;
 use super::representative::Representative;
 use super::uniform::Uniform;
+use super::vote::Vote;
 use super::{Generator, MembershipGenerator, Options};
 use crate::error::{Error, ErrorKind, Result, choose};
 use crate::family::Family;
@@ -44,9 +46,13 @@ pub enum Algorithm {
     Exhaustive,
     /// Goes on to cover the target, with membership and weak tell-tales.
     ExhaustiveMembership,
-    /// Raman and Raman's, for an unknown amount of noise.
+    /// Kleinberg, Peale and Reingold's: a weighted vote, which makes few mistakes.
+    Vote,
+    /// Cai, Li, Shen, Wang and Zhang's: writes half of the target before it is shown.
+    Patient,
+    /// After Raman and Raman, for an unknown amount of noise.
     Noisy,
-    /// Peale, Raman and Reingold's: keeps each group's share.
+    /// After Peale, Raman and Reingold: keeps each group's share.
     Representative,
     /// Asks one question a round, by the optimal strategy. Only for games.
     Feedback,
@@ -58,7 +64,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// Every algorithm with its name.
-    pub const ALL: [(&'static str, Self); 14] = [
+    pub const ALL: [(&'static str, Self); 16] = [
         ("cautious", Self::Cautious),
         ("non-uniform", Self::NonUniform),
         ("pareto", Self::Pareto),
@@ -68,6 +74,8 @@ impl Algorithm {
         ("critical-membership", Self::CriticalMembership),
         ("exhaustive", Self::Exhaustive),
         ("exhaustive-membership", Self::ExhaustiveMembership),
+        ("vote", Self::Vote),
+        ("patient", Self::Patient),
         ("noisy", Self::Noisy),
         ("representative", Self::Representative),
         ("feedback", Self::Feedback),
@@ -104,6 +112,8 @@ impl Algorithm {
             Self::CriticalMembership => Box::new(CriticalMembership::new(family, &budget)?),
             Self::Exhaustive => Box::<Exhaustive>::default(),
             Self::ExhaustiveMembership => Box::new(Identify::new(family, Condition::Weak)?),
+            Self::Vote => Box::new(Vote::new(family)?),
+            Self::Patient => Box::<Patient>::default(),
             Self::Noisy => Box::new(Noisy::new(family)?),
             Self::Representative => Box::new(Representative::new(family, options.groups.as_ref(), &budget)?),
             Self::Feedback => Box::new(Feedback::new(family)?),

@@ -5,24 +5,18 @@
 
 use num_bigint::BigUint;
 
+use super::closure_first::ClosureFirst;
 use super::greedy::{Decision, Greedy, Passes};
 use super::{Algorithm, Generator, Manner, Move, Round, Stakes};
 use crate::error::Result;
 use crate::limits::Budget;
-use crate::limits::allowance::{
-    CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND, CLOSURE, UNUSED_IN_CLOSURE,
-    UNUSED_IN_CLOSURE_BRIEFLY,
-};
-use crate::oracle::{Closure, Oracle, Selection};
+use crate::limits::allowance::{CAUTIOUS_ALL_AT_ONCE, CAUTIOUS_LANGUAGE, CAUTIOUS_ROUND};
+use crate::oracle::{Oracle, Selection};
 
 #[derive(Default)]
 pub(super) struct Cautious {
     greedy: Greedy,
-    /// The closures in which an unused string could not be looked for, since the last new example.
-    too_costly: Vec<Selection>,
-    examples: usize,
-    /// The steps of all searches that found none.
-    fruitless_steps: u64,
+    closure: ClosureFirst,
 }
 
 impl Generator for Cautious {
@@ -35,8 +29,8 @@ impl Generator for Cautious {
     }
 
     fn play(&mut self, round: &Round, oracle: &mut dyn Oracle) -> Result<Move> {
-        if let Some(closure) = self.closure_with_unused_string(round, oracle)? {
-            return Ok(Move::draw(closure));
+        if let Some(certain) = self.closure.next_move(round, oracle)? {
+            return Ok(certain);
         }
         // Nearly always every language that is worth a test passes it, and one question shows that.
         self.greedy.decide(round.fitting, Passes::Last, |_| Ok(Decision::Kept))?;
@@ -52,51 +46,6 @@ impl Generator for Cautious {
 
     fn bound(&self, stakes: &Stakes, budget: &Budget) -> Result<Option<BigUint>> {
         stakes.beyond_complexity(true, budget)
-    }
-}
-
-impl Cautious {
-    /// The closure over the whole family, or else the first of its loosened forms that has one.
-    fn closure_with_unused_string(
-        &mut self,
-        round: &Round,
-        oracle: &mut dyn Oracle,
-    ) -> Result<Option<Selection>> {
-        if round.noise > 0 {
-            return Ok(None);
-        }
-        let (seen, budget) = (round.seen, round.budget);
-        let closure = oracle.closure(&seen.examples, true, budget);
-        let Some(Closure::Strings(strings)) = budget.unless_limit(CLOSURE.purpose, closure)? else {
-            return Ok(None);
-        };
-        if std::mem::replace(&mut self.examples, seen.examples.len()) != seen.examples.len() {
-            self.too_costly.clear();
-        }
-        let loosened = oracle.loosened_closures().to_vec();
-        let last = loosened.len();
-        for (number, strings) in [strings].into_iter().chain(loosened).enumerate() {
-            let closure = Selection::within(strings);
-            if self.too_costly.contains(&closure) {
-                continue;
-            }
-            // In a stream each example brings a new closure, and showing it used up again is quadratic.
-            let has_wasted_enough =
-                self.fruitless_steps > UNUSED_IN_CLOSURE.steps.of(budget.limits().steps, 0);
-            let allowance = if has_wasted_enough && number < last {
-                UNUSED_IN_CLOSURE_BRIEFLY
-            } else {
-                UNUSED_IN_CLOSURE
-            };
-            let before = budget.steps();
-            match budget.within(allowance, || oracle.unused(&closure, seen, budget))? {
-                Some(Some(_)) => return Ok(Some(closure)),
-                Some(None) => {}
-                None => self.too_costly.push(closure),
-            }
-            self.fruitless_steps += budget.steps() - before;
-        }
-        Ok(None)
     }
 }
 

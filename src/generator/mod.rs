@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod cautious;
+mod closure_first;
 mod critical;
 mod critical_membership;
 mod exhaustive;
@@ -11,12 +12,15 @@ mod greedy;
 mod groups;
 mod identify;
 mod identify_feedback;
+mod majority;
 mod noisy;
 mod non_uniform;
 mod options;
 mod pareto;
+mod patient;
 mod representative;
 mod uniform;
+mod vote;
 
 use num_bigint::BigUint;
 
@@ -28,7 +32,7 @@ use crate::analysis::complexity;
 use crate::error::Result;
 use crate::family::Family;
 use crate::limits::Budget;
-use crate::oracle::{Membership, Oracle, Seen, Selection};
+use crate::oracle::{Calls, Membership, Oracle, Seen, Selection};
 
 /// An algorithm for generation in the limit. Implement it to run your own in a [`Session`](crate::Session), or
 /// against the adversaries of [`game`](crate::game).
@@ -82,6 +86,16 @@ pub trait Generator {
     fn bound(&self, _stakes: &Stakes, _budget: &Budget) -> Result<Option<BigUint>> {
         Ok(None)
     }
+
+    /// The most mistakes that it is proved to make in rounds with a new input, if that is known.
+    fn mistake_bound(&self, _stakes: &Stakes) -> Option<usize> {
+        None
+    }
+
+    /// The questions that it has asked an oracle of its own. They count with those to the session's.
+    fn own_calls(&self) -> Calls {
+        Calls::default()
+    }
 }
 
 /// A generator that asks about membership and nothing else. Each one is a [`Generator`] too, and only
@@ -116,10 +130,31 @@ pub struct Manner {
     pub whole_list: bool,
     /// It sees this many languages past the usual scope.
     pub lookahead: usize,
+    /// Its scope doubles each round, up to 1,024 languages past the horizon.
+    pub doubles_scope: bool,
+    /// It looks only at the inputs, so no language is brought into scope.
+    pub ignores_family: bool,
     /// It writes in shortlex order and never repeats itself, so as to leave nothing out.
+    pub in_order: bool,
+    /// It writes in order too, and is judged by whether it would cover the target.
     pub exhaustive: bool,
     /// It is judged by its guess, not by its output.
     pub identifies: bool,
+}
+
+impl Manner {
+    pub(crate) const WIDEST_DOUBLED: usize = 1024;
+
+    pub(crate) fn writes_in_order(self) -> bool {
+        self.in_order || self.exhaustive
+    }
+
+    /// How many languages past the horizon it sees in a round.
+    pub(crate) fn scope_in(self, round: usize) -> usize {
+        let doubled =
+            if self.doubles_scope { 1 << round.min(Self::WIDEST_DOUBLED.ilog2() as usize) } else { 0 };
+        round.max(doubled).saturating_add(self.lookahead)
+    }
 }
 
 /// What a generator knows when it moves.
@@ -189,6 +224,8 @@ pub struct Move {
     pub abandoned: Vec<usize>,
     /// It relied on a tell-tale that a language past the scope could defeat.
     pub provisional: bool,
+    /// Its set is the closure over the whole family.
+    pub(crate) is_closure: bool,
 }
 
 /// What a generator writes.
@@ -226,6 +263,10 @@ impl Move {
         Output::NoAnswer.into()
     }
 
+    fn from_closure(closure: Selection) -> Self {
+        Self { is_closure: true, ..Self::draw(closure) }
+    }
+
     /// Draws from the intersection of some languages, if there are any.
     fn from_all(languages: impl Into<Vec<usize>>) -> Self {
         let set = Selection::of(languages);
@@ -240,6 +281,6 @@ impl Move {
 
 impl From<Output> for Move {
     fn from(output: Output) -> Self {
-        Self { output, guess: None, abandoned: Vec::new(), provisional: false }
+        Self { output, guess: None, abandoned: Vec::new(), provisional: false, is_closure: false }
     }
 }

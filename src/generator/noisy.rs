@@ -1,4 +1,4 @@
-//! Raman and Raman 2025, for an unknown amount of noise. For i from t down to 1, take the languages
+//! After Raman and Raman 2025, for an unknown amount of noise. For i from t down to 1, take the languages
 //! among the first i that miss at most i examples. Draw from the first such set that is not empty
 //! and has an infinite intersection. With a horizon h, "the first i" are the first h + i.
 

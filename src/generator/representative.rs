@@ -1,4 +1,4 @@
-//! Peale, Raman and Reingold 2025: the non-uniform generator, with "can keep the groups' shares" in
+//! After Peale, Raman and Reingold 2025: the non-uniform generator, with "can keep the groups' shares" in
 //! place of "is infinite".
 //!
 //! A group is *dead* in a set that has no unused string of it. The set is *feasible* if each dead

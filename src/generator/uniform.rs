@@ -53,7 +53,7 @@ impl Generator for Uniform {
             return Ok(Move::from_all(round.fitting));
         }
         match oracle.closure(&round.seen.examples, false, round.budget)? {
-            Closure::Strings(closure) => Ok(Move::draw(Selection::within(closure))),
+            Closure::Strings(closure) => Ok(Move::from_closure(Selection::within(closure))),
             Closure::NothingFits => Ok(Move::nothing()),
             // The empty string alone may say too little.
             Closure::Unknown if round.seen.examples.iter().all(str::is_empty) => Ok(Move::nothing()),

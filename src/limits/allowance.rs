@@ -151,6 +151,7 @@ pub const UNUSED_IN_CLOSURE: Allowance = allow(OneIn(5), "looking for more certa
 pub const UNUSED_IN_CLOSURE_BRIEFLY: Allowance = allow(OneIn(50_000), UNUSED_IN_CLOSURE.purpose);
 pub const CAUTIOUS_ROUND: Allowance = allow(OneIn(20), "intersecting the languages that fit");
 pub const CAUTIOUS_LANGUAGE: Allowance = allow(OneIn(160), CAUTIOUS_ROUND.purpose);
+pub const VOTE: Allowance = allow(OneIn(10), "finding the string with the most votes");
 pub const TELL_TALE: Allowance = allow(OneInRest(10), "finding a true tell-tale");
 pub const WHOLE_FAMILY: Allowance = allow(OneIn(3), TELL_TALE.purpose);
 pub const SMALLEST_TELL_TALE: Allowance = allow(OneInRest(2), "finding a smallest tell-tale");

@@ -55,6 +55,7 @@ pub struct Session {
     generator: Box<dyn Generator>,
     manner: Manner,
     horizon: usize,
+    sees_whole_list: bool,
     oracle: Box<dyn Oracle>,
     picker: Picker,
     scope: Scope,
@@ -134,7 +135,7 @@ impl Session {
         }
         let manner = generator.manner();
         let usual_pick = if mode == Mode::Generating { Pick::Similar } else { Pick::Shortest };
-        let pick = if manner.exhaustive { Pick::Shortest } else { options.pick.unwrap_or(usual_pick) };
+        let pick = if manner.writes_in_order() { Pick::Shortest } else { options.pick.unwrap_or(usual_pick) };
         let whole_list = if manner.whole_list { family.len()? } else { None };
         let growth = if mode == Mode::Generating && whole_list.is_none() {
             Growth::WhileAffordable
@@ -149,6 +150,7 @@ impl Session {
             generator,
             manner,
             horizon: whole_list.or(options.horizon).unwrap_or(family.default_horizon()),
+            sees_whole_list: whole_list.is_some(),
             oracle: Box::new(Metered::new(Cached::new(Exact::new(family)))),
             picker: Picker::new(pick, options.seed),
             scope: Scope::new(family, options.noise, manner.with_finite, growth)?,
@@ -235,7 +237,7 @@ impl Session {
 
     /// The questions that the oracle has been asked.
     pub fn calls(&self) -> Calls {
-        self.oracle.calls()
+        [self.oracle.calls(), self.generator.own_calls()].into_iter().sum()
     }
 
     pub(crate) fn generator(&self) -> &dyn Generator {
@@ -244,6 +246,28 @@ impl Session {
 
     pub(crate) fn horizon(&self) -> usize {
         self.horizon
+    }
+
+    /// How many languages are in scope in round t.
+    pub(crate) fn describe_scope(&self) -> String {
+        let growth = if self.manner.doubles_scope { "2^t" } else { "t" };
+        match self.horizon.saturating_add(self.manner.lookahead) {
+            _ if self.manner.ignores_family => "none".into(),
+            _ if self.sees_whole_list => "all".into(),
+            0 => growth.into(),
+            ahead => format!("{growth} + {ahead}"),
+        }
+    }
+
+    /// The same as a clause.
+    pub(crate) fn explain_scope(&self) -> String {
+        if self.sees_whole_list {
+            "it sees all of a list from the first round".into()
+        } else if self.manner.doubles_scope || self.manner.lookahead > 0 {
+            format!("in round t its scope is {}", self.describe_scope())
+        } else {
+            format!("its horizon is {}", self.horizon)
+        }
     }
 
     /// The last index in scope, and the languages up to it that fit, finite ones included.

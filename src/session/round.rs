@@ -46,7 +46,7 @@ impl Session {
         }
         if let Some(output) = &outcome.output
             && outcome.is_text()
-            && (self.manner.exhaustive || self.mode == Mode::Game { repeats: false })
+            && (self.manner.writes_in_order() || self.mode == Mode::Game { repeats: false })
         {
             self.seen.outputs.insert(output);
         }
@@ -66,10 +66,10 @@ impl Session {
     }
 
     pub(super) fn catch_up(&mut self, budget: &Budget) -> Result<()> {
-        if !self.family.is_numbered() {
+        if !self.family.is_numbered() || self.manner.ignores_family {
             return Ok(());
         }
-        let last = self.horizon.saturating_add(self.inputs).saturating_add(self.manner.lookahead);
+        let last = self.horizon.saturating_add(self.manner.scope_in(self.inputs));
         self.scope.catch_up(&self.family, last, &self.seen.examples, self.oracle.as_mut(), budget)
     }
 

@@ -141,6 +141,11 @@ impl Input {
         }
     }
 
+    /// Whether its lines are the strings as they stand.
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
     pub fn read_all(&mut self) -> Result<StringSet> {
         let mut strings = StringSet::default();
         while let Some((_, string)) = self.next()? {

@@ -8,10 +8,8 @@ mod family;
 mod flags;
 mod input;
 mod output_file;
-mod pictures;
 mod swapped;
 mod table;
-mod verdict;
 
 use std::process::ExitCode;
 use std::time::Instant;

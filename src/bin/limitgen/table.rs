@@ -1,6 +1,5 @@
 //! Rows of results: aligned columns for people to read, or lines of JSON.
 
-use limitgen::text::{abridge, literal};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -49,31 +48,5 @@ impl Table {
             console.line(row.iter().zip(&self.widths).map(padded).collect::<String>().trim_end())?;
         }
         Ok(())
-    }
-}
-
-/// A user's string in a cell: short, and quoted if it would otherwise mislead or not show.
-pub fn cell(string: &str) -> String {
-    let short = abridge(string, 40);
-    let plain = !short.is_empty() && short.trim() == short && !short.contains(char::is_control);
-    if plain { short } else { literal(&short) }
-}
-
-pub fn or_dash(value: Option<impl ToString>) -> String {
-    value.map_or_else(|| "-".into(), |value| value.to_string())
-}
-
-/// Indices with their runs joined.
-pub fn indices(indices: &[usize]) -> String {
-    if indices.is_empty() { "-".into() } else { abridge(&limitgen::text::spans(indices), 28) }
-}
-
-/// A long number would swamp a table, so it is cut short. `--json` and `count` give it whole.
-pub fn size(size: &impl ToString) -> String {
-    let digits = size.to_string();
-    if digits.len() <= 27 {
-        digits
-    } else {
-        format!("{} ({} digits)", abridge(&digits, 12), digits.trim_start_matches(">=").len())
     }
 }

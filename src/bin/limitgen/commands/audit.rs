@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use limitgen::Family;
 use limitgen::analysis::{Finding, Pair, audit, audit_pairs};
-use limitgen::text::{counted, literal};
+use limitgen::text::{cell, counted, literal};
 
 use crate::console::{Console, Exit, Outcome, push_json};
 use crate::family::Kept;
-use crate::table::{Table, cell};
+use crate::table::Table;
 
 /// Find the rules of an ordered list that can never be the first to match
 #[derive(clap::Args)]

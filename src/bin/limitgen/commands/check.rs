@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use limitgen::analysis::{LanguageReport, Quantity, Report, RoughSize, check_with_progress};
+use limitgen::text::{cell, indices, or_dash, size};
 
 use crate::console::{Console, Exit, Outcome};
 use crate::family::Kept;
-use crate::table::{Table, cell, indices, or_dash, size};
+use crate::table::Table;
 
 const STRINGS_SHOWN: usize = 4;
 

@@ -2,12 +2,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use limitgen::cost::{Measurement, Plan, cost};
+use limitgen::text::{or_dash, size};
 
 use crate::console::{Console, Exit, Outcome};
 use crate::family::Kept;
 use crate::output_file::OutputFile;
-use crate::pictures;
-use crate::table::{Table, or_dash, size};
+use crate::table::Table;
 
 /// Measure what each oracle and algorithm costs as the number of languages grows
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl Cost {
             console.note_at_end(format_args!("{sharing} of {languages} languages were found to share a string, so the `sharing` rows end there"));
         }
         if let Some(plot) = plot {
-            plot.write(&pictures::cost::plot(&rows))?;
+            plot.write(&limitgen::pictures::cost_plot(&rows))?;
         }
         Ok(Exit::Done)
     }
@@ -69,6 +69,7 @@ fn tables(rows: &[Measurement], console: &mut Console) -> Outcome<()> {
             &format!("states{per}"),
             "bytes",
             &format!("time{per}"),
+            "range",
             "answer",
         ];
         let mut table = Table::new(titles);
@@ -83,7 +84,8 @@ fn tables(rows: &[Measurement], console: &mut Console) -> Outcome<()> {
     Ok(())
 }
 
-fn cells(row: &Measurement) -> [String; 8] {
+fn cells(row: &Measurement) -> [String; 9] {
+    let time = |seconds| format!("{:.1?}", Duration::from_secs_f64(seconds));
     let rounded = |mean: f64| (mean * 10.0).round() / 10.0;
     [
         row.name.into(),
@@ -92,7 +94,8 @@ fn cells(row: &Measurement) -> [String; 8] {
         or_dash(row.calls.map(rounded)),
         rounded(row.states).to_string(),
         row.bytes.to_string(),
-        format!("{:.1?}", Duration::from_secs_f64(row.seconds)),
+        time(row.seconds),
+        format!("{} to {}", time(row.fastest), time(row.slowest)),
         row.answer.as_ref().map_or_else(|| "over budget".into(), size),
     ]
 }

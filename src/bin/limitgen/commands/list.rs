@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use limitgen::text::counted;
+use limitgen::text::{cell, counted, size};
 use limitgen::{BUILT_IN, Family, FamilyFile, FileFormat, Loading, Member, Result, analysis};
 use serde_json::json;
 
 use crate::console::{Console, Exit, Outcome};
 use crate::family::Kept;
 use crate::input::From;
-use crate::table::{Table, cell, size};
+use crate::table::Table;
 
 /// Of an infinite family, this many are listed by default.
 const USUAL: usize = 20;

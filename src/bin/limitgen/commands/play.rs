@@ -1,8 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use limitgen::game::{Adversary, Game, GameResult, MembershipGame, Rules, Strategy, Turn};
+use limitgen::game::{
+    Adversary, Entrant, Game, GameResult, MembershipGame, Rules, Standing, Strategy, Sweep, SweepResult, Turn,
+};
 use limitgen::oracle::Calls;
-use limitgen::{Algorithm, Error, Result};
+use limitgen::pictures::{GamePage, sweep_page};
+use limitgen::text::{cell, indices, or_dash};
+use limitgen::{Algorithm, Error, Family, Member, Result};
 use serde_json::json;
 
 use crate::arguments::{Running, algorithms, one_of};
@@ -10,9 +14,7 @@ use crate::console::{Console, Exit, Outcome};
 use crate::family::Kept;
 use crate::input::{From, Input};
 use crate::output_file::OutputFile;
-use crate::pictures::report::Report;
-use crate::table::{Table, cell, indices, or_dash};
-use crate::verdict::{conclusion, verdict};
+use crate::table::Table;
 
 #[derive(Clone, Copy)]
 enum Opponent {
@@ -35,9 +37,12 @@ fn opponents() -> impl Iterator<Item = (&'static str, Opponent)> {
 pub struct Play {
     /// A .toml, .abnf or .grok file, a list of patterns, or a built-in family
     family: Option<PathBuf>,
-    /// The name or the index of the language that the inputs come from
-    #[arg(long, value_name = "T", allow_hyphen_values = true)]
-    target: Option<String>,
+    /// The name or the index of the language that the inputs come from. Repeat it, or give `all`, for one table of many games
+    #[arg(long = "target", value_name = "T", allow_hyphen_values = true)]
+    targets: Vec<String>,
+    /// Play each target this many times, with seeds that count up from --seed, for one table
+    #[arg(long, value_name = "N", conflicts_with = "inputs")]
+    seeds: Option<usize>,
     /// Who plays. Repeat it to play the same inputs side by side [default: cautious]
     #[arg(long = "algorithm", value_name = "ALGORITHM", value_parser = algorithms(true), value_delimiter = ',')]
     algorithms: Vec<Algorithm>,
@@ -53,7 +58,7 @@ pub struct Play {
     /// Generators may not repeat their own outputs
     #[arg(long)]
     no_repeat: bool,
-    /// Also write a page with pictures of the game
+    /// Also write a page with pictures
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
@@ -111,7 +116,7 @@ impl Play {
     }
 
     fn on_family(self, strategy: Strategy, console: &mut Console) -> Outcome<()> {
-        let (Some(path), Some(target)) = (&self.family, &self.target) else {
+        let Some(path) = self.family.as_ref().filter(|_| !self.targets.is_empty()) else {
             return Err(Error::input(
                 "play needs a FAMILY and a --target, as in `limitgen play slide --target 3`",
             )
@@ -121,15 +126,73 @@ impl Play {
         let report_file =
             self.report.as_ref().map(|report| OutputFile::new(report, &files_read, console)).transpose()?;
         let family = self.kept.open(path, console)?;
-        let target = family.find(target)?;
         let rules =
             Rules { options: self.running.options(Some(&family), console)?, no_repeat: self.no_repeat };
-        let mut game = Game::new(&family, &target, &rules)?;
-        let players =
-            if self.algorithms.is_empty() { &[Algorithm::Cautious] } else { self.algorithms.as_slice() };
-        for &algorithm in players {
-            game.add_algorithm(algorithm)?;
+        let (origin, wants_page) = (path.display().to_string(), report_file.is_some());
+        let (targets, is_all) = self.find_targets(&family, console)?;
+        let page = match targets.as_slice() {
+            [target] if !is_all && self.seeds.is_none() => {
+                let page = wants_page.then(|| GamePage::new(&origin, &family, target));
+                return self.one_game(
+                    Game::new(&family, target, &rules)?,
+                    strategy,
+                    report_file.zip(page),
+                    console,
+                );
+            }
+            _ if self.inputs.is_some() => {
+                return Err(Error::input("--inputs are those of one --target").into());
+            }
+            _ => {
+                let (seeds, rounds) = (self.seeds.unwrap_or(1), self.rounds.unwrap_or(Game::USUAL_ROUNDS));
+                let sweep = Sweep { family, targets, seeds, rounds, strategy, rules };
+                let result = self.many_games(&sweep, console)?;
+                wants_page.then(|| sweep_page(&origin, &sweep, &result))
+            }
+        };
+        Ok(report_file.zip(page).map_or(Ok(()), |(file, page)| file.write(&page))?)
+    }
+
+    /// The targets, and whether they were asked for as `all`. A language of that name comes first.
+    fn find_targets(&self, family: &Family, console: &Console) -> Result<(Vec<Member>, bool)> {
+        if self.targets.iter().any(|target| target == "all") && family.named("all")?.is_none() {
+            return Ok((Sweep::all_targets(family, &console.limits)?, true));
         }
+        Ok((self.targets.iter().map(|target| family.find(target)).collect::<Result<_>>()?, false))
+    }
+
+    fn entrants(&self) -> Vec<Entrant> {
+        let named =
+            if self.algorithms.is_empty() { &[Algorithm::default()] } else { self.algorithms.as_slice() };
+        named.iter().copied().map(Entrant::BuiltIn).collect()
+    }
+
+    fn many_games(&self, sweep: &Sweep, console: &mut Console) -> Outcome<SweepResult> {
+        let entrants = self.entrants();
+        let progress =
+            console.progress(sweep.seeds.saturating_mul(sweep.targets.len() * entrants.len()), "games");
+        let result = sweep.play(&entrants, || progress.inc(1))?;
+        drop(progress);
+        let mut table = Table::new(Standing::COLUMNS);
+        for player in &result.players {
+            table.row(console, player, || player.cells())?;
+            console.note_limits(&player.limits_reached);
+        }
+        table.flush(console)?;
+        let games = result.players.iter().flat_map(|player| &player.results);
+        console.calls = Some(games.map(|game| game.result.calls).sum());
+        result.remarks.iter().try_for_each(|remark| console.summary(remark))?;
+        Ok(result)
+    }
+
+    fn one_game(
+        &self,
+        mut game: Game,
+        strategy: Strategy,
+        mut report: Option<(OutputFile, GamePage)>,
+        console: &mut Console,
+    ) -> Outcome<()> {
+        self.entrants().iter().try_for_each(|entrant| entrant.join(&mut game))?;
         let rounds =
             self.rounds.unwrap_or(if self.inputs.is_some() { usize::MAX } else { Game::USUAL_ROUNDS });
         let mut source = match &self.inputs {
@@ -137,16 +200,14 @@ impl Play {
             None => Source::Adversary(strategy.build(&game, rounds)?),
         };
 
-        let mut report =
-            report_file.as_ref().map(|_| Report::new(&path.display().to_string(), &family, &target));
         let mut table = Table::new(["round", "input", "algorithm", "kept", "skipped", "output", "verdict"]);
         let mut play_all = || -> Outcome<()> {
             for _ in 0..rounds {
                 let Some(turns) = source.play_round(&mut game)? else { break };
-                for (player, turn) in turns.iter().enumerate() {
-                    table.row(console, turn, || cells(turn, player))?;
-                    if let Some(report) = &mut report {
-                        report.add(player, turn);
+                for (place, turn) in turns.iter().enumerate() {
+                    table.row(console, turn, || cells(turn, place))?;
+                    if let Some((_, page)) = &mut report {
+                        page.add(turn);
                     }
                 }
                 if matches!(&source, Source::File(inputs) if inputs.may_wait()) {
@@ -163,19 +224,20 @@ impl Play {
 
         let results = game.results()?;
         write_results(&results, &remarks, console)?;
-        if let (Some(file), Some(report)) = (report_file, report) {
-            file.write(&report.page(&results, &remarks))?;
+        if let Some((file, page)) = report {
+            file.write(&page.finish(&results, &remarks))?;
         }
         Ok(())
     }
 
     fn on_made_up_languages(self, console: &mut Console) -> Outcome<()> {
         if self.family.is_some()
-            || self.target.is_some()
+            || !self.targets.is_empty()
+            || self.seeds.is_some()
             || self.report.is_some()
             || self.algorithms.len() > 1
         {
-            let message = "the membership adversary makes up two languages to beat one --algorithm, so it takes no family, --target or --report";
+            let message = "the membership adversary makes up two languages to beat one --algorithm, so it takes no family, --target, --seeds or --report";
             return Err(Error::input(message).into());
         }
         let algorithm = self.algorithms.first().copied().unwrap_or(Algorithm::CriticalMembership);
@@ -218,7 +280,7 @@ fn write_results(results: &[GameResult], remarks: &[String], console: &mut Conso
     for result in results {
         let mut value = json!(result);
         value["remarks"] = json!(remarks);
-        console.result(&value, conclusion(result))?;
+        console.result(&value, result.conclusion())?;
         console.note_limits(&result.limits_reached);
     }
     if !console.json {
@@ -230,17 +292,16 @@ fn write_results(results: &[GameResult], remarks: &[String], console: &mut Conso
 }
 
 /// The round and the input are shown only beside the first player.
-fn cells(turn: &Turn, player: usize) -> [String; 7] {
-    let once = |text: String| if player == 0 { text } else { String::new() };
-    let kept = if turn.closure { "closure".into() } else { indices(&turn.kept) };
+fn cells(turn: &Turn, place: usize) -> [String; 7] {
+    let once = |text: String| if place == 0 { text } else { String::new() };
     let output = or_dash(turn.output.as_deref().map(cell));
     [
         once(turn.round.to_string()),
         once(cell(&turn.input)),
         turn.algorithm.clone(),
-        kept,
+        turn.describe_kept(),
         indices(&turn.skipped),
         output,
-        verdict(turn),
+        turn.verdict(),
     ]
 }

@@ -1,43 +1,56 @@
 //! The picture of `cost`.
 
-use limitgen::cost::Measurement;
 use plotters::prelude::*;
 
 use super::{Area, Drawn, FONT, GRID, colour, legend, svg};
+use crate::cost::Measurement;
 
 /// What a panel shows, for the rows of one kind and subfamily.
 struct Panel {
     title: &'static str,
     kind: &'static str,
     subfamily: &'static str,
-    value: fn(&Measurement) -> Option<f64>,
+    figure: Figure,
 }
 
-const fn panel(
-    title: &'static str,
-    kind: &'static str,
-    subfamily: &'static str,
-    value: fn(&Measurement) -> Option<f64>,
-) -> Panel {
-    Panel { title, kind, subfamily, value }
+#[derive(Clone, Copy, PartialEq)]
+enum Figure {
+    Time,
+    States,
+    Calls,
+}
+
+impl Figure {
+    fn of(self, row: &Measurement) -> Option<f64> {
+        match self {
+            Self::Time => Some(row.seconds * 1e6),
+            Self::States => Some(row.states),
+            Self::Calls => row.calls,
+        }
+    }
+}
+
+const fn panel(title: &'static str, kind: &'static str, subfamily: &'static str, figure: Figure) -> Panel {
+    Panel { title, kind, subfamily, figure }
 }
 
 const PANELS: [Panel; 6] = [
-    panel("Microseconds, languages that share a string", "oracle", "sharing", |row| Some(row.seconds * 1e6)),
-    panel("States explored, languages that share a string", "oracle", "sharing", |row| Some(row.states)),
-    panel("Microseconds, random languages", "oracle", "random", |row| Some(row.seconds * 1e6)),
-    panel("States explored, random languages", "oracle", "random", |row| Some(row.states)),
-    panel("Microseconds a round", "algorithm", "sharing", |row| Some(row.seconds * 1e6)),
-    panel("Oracle calls a round", "algorithm", "sharing", |row| row.calls),
+    panel("Microseconds, languages that share a string", "oracle", "sharing", Figure::Time),
+    panel("States explored, languages that share a string", "oracle", "sharing", Figure::States),
+    panel("Microseconds, random languages", "oracle", "random", Figure::Time),
+    panel("States explored, random languages", "oracle", "random", Figure::States),
+    panel("Microseconds a round", "algorithm", "sharing", Figure::Time),
+    panel("Oracle calls a round", "algorithm", "sharing", Figure::Calls),
 ];
 
-pub fn plot(rows: &[Measurement]) -> String {
+/// The measurements as SVG.
+pub fn cost_plot(rows: &[Measurement]) -> String {
     let panels: Vec<&Panel> =
         PANELS.iter().filter(|panel| rows.iter().any(|row| row.kind == panel.kind)).collect();
     let bands = (panels.len() / 2).max(1);
-    svg((1100, 320 * bands as u32 + 24), |page| {
-        let (charts, footer) = page.split_vertically(320 * bands as u32);
-        footer.draw(&Text::new("A cross marks where the budget ran out.", (60, 4), (FONT, 15)))?;
+    svg((1100, 340 * bands as u32 + 24), |page| {
+        let (charts, footer) = page.split_vertically(340 * bands as u32);
+        footer.draw(&Text::new("A time is the median of several runs, and a bar spans them. A cross marks where the budget ran out.", (60, 4), (FONT, 15)))?;
         for (band, pair) in charts.split_evenly((bands, 1)).iter().zip(panels.chunks(2)) {
             let shown = |row: &&Measurement| (row.kind, row.subfamily) == (pair[0].kind, pair[0].subfamily);
             let shown: Vec<&Measurement> = rows.iter().filter(shown).collect();
@@ -54,7 +67,7 @@ pub fn plot(rows: &[Measurement]) -> String {
 }
 
 fn draw(area: &Area, panel: &Panel, series: &[&[&Measurement]]) -> Drawn {
-    let point = |row: &&Measurement| Some((row.languages, (panel.value)(row)?.max(1.0)));
+    let point = |row: &&Measurement| Some((row.languages, panel.figure.of(row)?.max(1.0)));
     let points = || series.iter().flat_map(|rows| rows.iter().filter_map(point));
     let (widest, highest) = points().fold((2, 500.0_f64), |(x, y), point| (x.max(point.0), y.max(point.1)));
     let mut chart = ChartBuilder::on(area)
@@ -76,6 +89,12 @@ fn draw(area: &Area, panel: &Panel, series: &[&[&Measurement]]) -> Drawn {
     for (number, rows) in series.iter().enumerate() {
         let style = colour(number).stroke_width(2);
         chart.draw_series(LineSeries::new(rows.iter().filter_map(point), style))?;
+        let times = rows.iter().filter(|_| panel.figure == Figure::Time);
+        let range = |row: &&Measurement| {
+            [row.fastest, row.slowest]
+                .map(|seconds| (row.languages, (seconds * 1e6).clamp(1.0, 2.0 * highest)))
+        };
+        chart.draw_series(times.map(|row| PathElement::new(range(row), colour(number))))?;
         let cut_short = rows.iter().filter(|row| row.answer.is_none()).filter_map(point);
         chart.draw_series(cut_short.map(|point| Cross::new(point, 5, style)))?;
     }

@@ -1,7 +1,14 @@
-//! Charts as SVG, drawn by plotters, which escapes the text in them.
+//! Pages of games and the plot of costs. Plotters draws the charts as SVG, and escapes the text in them.
 
-pub mod cost;
-pub mod report;
+mod chart;
+mod cost;
+mod game;
+mod page;
+mod sweep;
+
+pub use cost::cost_plot;
+pub use game::GamePage;
+pub use sweep::sweep_page;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -12,7 +19,7 @@ type Drawn = Result<(), Box<dyn std::error::Error>>;
 const FONT: &str = "sans-serif";
 const GRID: RGBColor = RGBColor(230, 230, 230);
 
-/// Okabe and Ito's colours, which stay apart for colour-blind readers; then the same, darker.
+/// Okabe and Ito's colours, which stay apart for colour-blind readers; then the same darker, and then lighter.
 fn colour(number: usize) -> RGBColor {
     const PALETTE: [(u8, u8, u8); 7] = [
         (0, 114, 178),
@@ -23,8 +30,9 @@ fn colour(number: usize) -> RGBColor {
         (86, 180, 233),
         (130, 130, 130),
     ];
-    let ((red, green, blue), darker) = (PALETTE[number % PALETTE.len()], number / PALETTE.len() % 2);
-    RGBColor(red >> darker, green >> darker, blue >> darker)
+    let shade = |part: u8| [part, part / 2, 128 + part / 2][number / PALETTE.len() % 3];
+    let (red, green, blue) = PALETTE[number % PALETTE.len()];
+    RGBColor(shade(red), shade(green), shade(blue))
 }
 
 fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Drawn) -> String {
