@@ -4,7 +4,7 @@ Everything is computed by the Rust library of the same name. Results are plain d
 `limitgen.results`, with the keys that the command line's `--json` has.
 """
 
-from limitgen._native import Family, Language, Limits, check, generate, infer, play, score
+from limitgen._native import Family, Language, Limits, Round, check, generate, infer, play, score, sweep
 from limitgen.errors import InputError, LimitError, LimitgenError
 
 __all__ = [
@@ -14,9 +14,11 @@ __all__ = [
     "LimitError",
     "LimitgenError",
     "Limits",
+    "Round",
     "check",
     "generate",
     "infer",
     "play",
     "score",
+    "sweep",
 ]

@@ -6,7 +6,19 @@ from typing import ClassVar, Literal, Protocol, TypeAlias, final
 
 from limitgen import results
 
-__all__ = ["Chooser", "Family", "Language", "Limits", "check", "generate", "infer", "play", "score"]
+__all__ = [
+    "Chooser",
+    "Family",
+    "Language",
+    "Limits",
+    "Round",
+    "check",
+    "generate",
+    "infer",
+    "play",
+    "score",
+    "sweep",
+]
 
 _Pick: TypeAlias = Literal["similar", "shortest", "random"]
 _Dialect: TypeAlias = Literal["rust", "python", "javascript", "java", "pcre", "ruby"]
@@ -15,10 +27,38 @@ _Source: TypeAlias = (
     str | PathLike[str] | Iterable[_Language] | Mapping[str, _Language] | Callable[[int], str]
 )
 
-class _Generates(Protocol):
-    def generate(self, examples: list[str], /) -> str | None: ...
+_Adversary: TypeAlias = Literal["shortlex", "random", "delay", "diagonal", "race"]
+_Finiteness: TypeAlias = Literal["empty", "finite", "infinite"]
+_Output: TypeAlias = str | Language | None
 
-_Player: TypeAlias = str | _Generates | Callable[[list[str]], str | None]
+class _Generates(Protocol):
+    def generate(self, examples: list[str], /) -> _Output: ...
+
+class _Plays(Protocol):
+    def play(self, round: Round, /) -> _Output | int | Sequence[int]: ...
+
+_Player: TypeAlias = str | _Generates | _Plays | Callable[[list[str]], _Output]
+
+@final
+class Round:
+    @property
+    def number(self) -> int: ...
+    @property
+    def input(self) -> str: ...
+    @property
+    def examples(self) -> list[str]: ...
+    @property
+    def scope(self) -> int: ...
+    @property
+    def fitting(self) -> list[int]: ...
+    @property
+    def answers(self) -> list[tuple[str, bool]]: ...
+    def contains(self, index: int, string: str) -> bool: ...
+    def is_subset(self, inner: int, outer: int) -> bool: ...
+    def difference(self, first: int, second: int) -> _Finiteness: ...
+    def intersection(self, indices: Sequence[int]) -> _Finiteness: ...
+    def size(self, indices: Sequence[int]) -> int | float: ...
+    def unused(self, indices: Sequence[int]) -> str | None: ...
 
 @final
 class Limits:
@@ -139,10 +179,11 @@ def play(
     family: Family | _Source,
     target: str | int,
     *players: _Player,
-    adversary: Literal["shortlex", "random", "delay", "diagonal"] = "shortlex",
+    adversary: _Adversary = "shortlex",
     inputs: Iterable[str] | None = None,
     rounds: int | None = None,
     no_repeat: bool = False,
+    report: str | PathLike[str] | None = None,
     pick: _Pick | None = None,
     horizon: int | None = None,
     noise: int = 0,
@@ -150,6 +191,22 @@ def play(
     groups: Sequence[_Language] = ...,
     tolerance: float | Fraction | str | None = None,
 ) -> results.Game: ...
+def sweep(
+    family: Family | _Source,
+    targets: Literal["all"] | Iterable[str | int],
+    *players: _Player,
+    seeds: int = 1,
+    adversary: _Adversary = "shortlex",
+    rounds: int | None = None,
+    no_repeat: bool = False,
+    report: str | PathLike[str] | None = None,
+    pick: _Pick | None = None,
+    horizon: int | None = None,
+    noise: int = 0,
+    seed: int = 0,
+    groups: Sequence[_Language] = ...,
+    tolerance: float | Fraction | str | None = None,
+) -> results.Sweep: ...
 def check(family: Family | _Source, *, noise: int = 1) -> results.Report: ...
 def score(
     target: _Language, outputs: Iterable[str], examples: Iterable[str] | None = None, *, seed: int = 0

@@ -66,17 +66,20 @@ class Generation(TypedDict):
 
 class Turn(TypedDict):
     round: int
+    player: int
     algorithm: str
     input: str
     distinct: int
     output: str | None
     correct: bool
+    mistake: Literal["invalid", "copy", "pass", "guess"] | None
     identifier: bool
     safe: bool | None
     wrong_ahead: str | None
     covered: bool | None
     missed: str | None
-    breadth: float
+    breadth: float | None
+    density: float
     scope: int
     kept: list[int]
     skipped: list[int]
@@ -97,20 +100,62 @@ class Calls(TypedDict):
     cache_hits: int
 
 
-class GameResult(TypedDict):
+class _Played(TypedDict):
     algorithm: str
     rounds: int
     distinct: int
     mistakes: list[int]
     bound: str | None
+    mistake_bound: int | None
+    invalid: int
+    copies: int
+    density: float
+    uncovered: list[int] | None
+    scope: str
+    stopped: bool
     calls: Calls
     notes: list[str]
     limits_reached: list[LimitReached]
 
 
+class GameResult(_Played):
+    text: str
+
+
 class Game(TypedDict):
     turns: list[Turn]
     results: list[GameResult]
+    remarks: list[str]
+
+
+class SweptGame(_Played):
+    target: int
+    seed: int
+
+
+class Spread(TypedDict):
+    mean: float
+    deviation: float
+    min: float
+    max: float
+
+
+class Standing(TypedDict):
+    algorithm: str
+    games: int
+    stopped: int
+    scope: str
+    mistakes: Spread | None
+    invalid: Spread | None
+    copies: Spread | None
+    last_mistake: Spread | None
+    density: Spread | None
+    results: list[SweptGame]
+    limits_reached: list[LimitReached]
+
+
+class Sweep(TypedDict):
+    players: list[Standing]
     remarks: list[str]
 
 
@@ -125,6 +170,7 @@ class LanguageReport(TypedDict):
     m: str | None
     m_languages: list[int]
     t_star: str | None
+    t_cautious: str | None
     m_pareto: str | None
     tell_tale: list[str] | None
     tell_tale_smallest: bool
@@ -153,6 +199,8 @@ class Report(TypedDict):
     text: str
     languages: list[LanguageReport]
     infinite: bool
+    has_finite: Verdict
+    has_infinite: Verdict
     closure_dimension: str
     feedback_dimension: str
     noisy_dimension: str

@@ -186,3 +186,8 @@ pub fn watched<T: Send>(
 pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
     Ok(pythonize::pythonize(py, value)?)
 }
+
+/// Adds the words for a result under the key `text`.
+pub fn with_text(result: Bound<PyAny>, text: String) -> PyResult<Bound<PyAny>> {
+    result.set_item("text", text).map(|()| result)
+}

@@ -157,6 +157,19 @@ impl Family {
         }
     }
 
+    /// What a page calls it.
+    pub fn origin(&self) -> &str {
+        self.files().next().unwrap_or("a family")
+    }
+
+    /// The names of the files that it was read from.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let file = if let Source::File(file) = &*self.source { Some(file) } else { None };
+        file.into_iter()
+            .flat_map(|file| [file].into_iter().chain(&file.includes))
+            .map(|file| file.origin.as_str())
+    }
+
     pub fn member(&self, name_or_index: &Bound<PyAny>) -> PyResult<Member> {
         self.find(name_or_index)?.ok_or_else(|| PyKeyError::new_err(name_or_index.clone().unbind()))
     }

@@ -178,10 +178,7 @@ impl Language {
     /// The number of strings: an int, or `math.inf`.
     #[getter]
     fn size<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        match self.ask(py, limitgen::Language::size)? {
-            Size::Finite(size) => from_big(py, &size),
-            Size::Infinite => f64::INFINITY.into_bound_py_any(py),
-        }
+        size_as_number(py, self.ask(py, limitgen::Language::size)?)
     }
 
     /// The number of states of the minimal DFA, without the dead one.
@@ -263,5 +260,13 @@ impl Language {
     /// The minimal DFA, for Graphviz.
     fn to_dot(&self, py: Python) -> PyResult<String> {
         self.ask(py, limitgen::Language::to_dot)
+    }
+}
+
+/// An `int`, or `math.inf`.
+pub fn size_as_number(py: Python, size: Size) -> PyResult<Bound<PyAny>> {
+    match size {
+        Size::Finite(size) => from_big(py, &size),
+        Size::Infinite => f64::INFINITY.into_bound_py_any(py),
     }
 }

@@ -3,9 +3,13 @@
 mod bridge;
 mod chooser;
 mod family;
+mod games;
+mod guest;
 mod jobs;
+mod keywords;
 mod language;
 mod pattern;
+mod round;
 mod strings;
 mod walk;
 
@@ -23,7 +27,11 @@ mod _native {
     #[pymodule_export]
     use crate::family::Family;
     #[pymodule_export]
-    use crate::jobs::{check, generate, infer, play, score};
+    use crate::games::{play, sweep};
+    #[pymodule_export]
+    use crate::jobs::{check, generate, infer, score};
     #[pymodule_export]
     use crate::language::Language;
+    #[pymodule_export]
+    use crate::round::Round;
 }

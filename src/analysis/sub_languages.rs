@@ -6,6 +6,7 @@ use crate::family::automatic::{Automatic, Condition};
 use crate::family::{Family, Named, Parts};
 use crate::language::{Language, Shortlex, shortlex_order};
 use crate::limits::Budget;
+use crate::limits::allowance::SMALLEST_TELL_TALE;
 
 /// How many languages are tried for one that lies inside, which shows that a tell-tale needs a string.
 const TRIED_FOR_ONE_BELOW: usize = 200;
@@ -105,7 +106,8 @@ impl<'a> SubLanguages<'a> {
             }
         }
         strings.sort_by(|a, b| shortlex_order(a, b));
-        let smallest = strings.is_empty() || (strings.len() == 1 && self.is_any_known(family, budget)?);
+        let needs_one = || budget.try_within(SMALLEST_TELL_TALE.steps, || self.is_any_known(family, budget));
+        let smallest = strings.is_empty() || (strings.len() == 1 && needs_one()? == Some(true));
         Ok(TellTale { smallest, strings })
     }
 

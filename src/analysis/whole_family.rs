@@ -99,7 +99,7 @@ impl WholeFamily {
             Self::Entries(entries) => entries,
         };
         let (parts, language) = (&entries.parts, family.language(index)?.minimal(budget)?);
-        if lacks(parts, &language, budget)?[condition as usize] {
+        if entries.some_may_lack(condition) && lacks(parts, &language, budget)?[condition as usize] {
             return Ok(None);
         }
         SubLanguages::new(parts, &language, condition, budget)?.tell_tale(family, budget).map(Some)
@@ -130,8 +130,7 @@ impl Entries {
             return Ok(Finding::Lacks(named.clone()));
         }
         let Some(gap) = self.gap() else { return Ok(Finding::None) };
-        let has_lowers = !self.parts.automatic.entries.is_empty() || !self.parts.thin.is_empty();
-        for index in (1..=TESTED_SINGLY).filter(|_| has_lowers) {
+        for index in 1..=TESTED_SINGLY {
             if let Some(member) = family.build(family.plain_count() + index, budget)?
                 && lacks(&self.parts, &member.language, budget)?[condition as usize]
             {
@@ -139,6 +138,12 @@ impl Entries {
             }
         }
         Ok(Finding::Unknown(gap))
+    }
+
+    fn some_may_lack(&self, condition: Condition) -> bool {
+        self.plain.iter().any(|lacks| lacks[condition as usize])
+            || self.automatic[condition as usize].is_some()
+            || self.gap().is_some()
     }
 
     /// Why some generated languages may lack a tell-tale, although none was found. The chains of a thin
@@ -154,12 +159,14 @@ impl Entries {
 
 /// Whether the automatic and the thin entries leave a language without a tell-tale, and without a weak one.
 fn lacks(parts: &Parts, language: &Language, budget: &Budget) -> Result<[bool; 2]> {
+    let has_lowers = !parts.automatic.entries.is_empty() || !parts.thin.is_empty();
+    // A finite language is its own tell-tale.
+    if !has_lowers || !language.is_infinite(budget)? {
+        return Ok([false; 2]);
+    }
     let widened = parts.automatic.widened_for(language, budget)?;
     let mut found = widened.as_ref().unwrap_or(&parts.automatic).lacks(language, budget)?;
     for entry in parts.thin.iter().filter(|entry| entry.has_chains()) {
-        if !language.is_infinite(budget)? {
-            break;
-        }
         let sample = first_two(language, budget)?;
         let chains = entry.chains(&Vec::from_iter(sample.iter().map(String::as_str)), budget)?;
         let more = Automatic::beside(chains, language, budget)?.lacks(language, budget)?;

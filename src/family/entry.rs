@@ -37,20 +37,43 @@ pub(crate) struct Parameter {
 }
 
 impl Parameter {
-    pub fn new(name: &str, range: Language, integers: Option<IntegerTable>, budget: &Budget) -> Result<Self> {
-        let outline = outline(&range, budget)?;
-        Ok(Self { name: name.into(), finiteness: outline.finiteness(budget)?, range, outline, integers })
+    /// `range` may mention the `earlier` parameters.
+    pub fn new(name: &str, range: Language, earlier: &[Self], budget: &Budget) -> Result<Self> {
+        let outline = outline(&range, earlier, budget)?;
+        Ok(Self {
+            name: name.into(),
+            finiteness: outline.finiteness(budget)?,
+            range,
+            outline,
+            integers: None,
+        })
     }
 }
 
-fn outline(set: &Language, budget: &Budget) -> Result<Language> {
-    let operands = || set.operands().map(|operand| outline(operand, budget)).collect::<Result<Vec<_>>>();
+fn outline(set: &Language, earlier: &[Parameter], budget: &Budget) -> Result<Language> {
+    let operands =
+        || set.operands().map(|operand| outline(operand, earlier, budget)).collect::<Result<Vec<_>>>();
     Ok(match set.expr() {
         _ if !set.has_parameters() => set.clone(),
         Expr::All(_) => Language::all(operands()?),
         Expr::Any(_) => Language::any(operands()?),
+        Expr::Not(_) => Language::all([]),
         Expr::Integers(table) => Language::of_progression(table.fixed_part(), budget)?,
-        _ => Language::all([]),
+        pattern => Language::star(characters(pattern, earlier, budget)?),
+    })
+}
+
+/// All that a pattern can read.
+fn characters(pattern: &Expr, earlier: &[Parameter], budget: &Budget) -> Result<CharSet> {
+    budget.spend(1)?;
+    Ok(match pattern {
+        Expr::Chars(class) => class.clone(),
+        Expr::Text { parameter, folding: None } => earlier[*parameter].outline.alphabet(budget)?,
+        Expr::Text { .. } | Expr::Automaton(_) => CharSet::ANY,
+        _ => {
+            let parts = pattern.parts().iter().map(|part| characters(part, earlier, budget));
+            CharSet::union(&parts.collect::<Result<Vec<_>>>()?)
+        }
     })
 }
 

@@ -281,8 +281,9 @@ impl<'a> Reader<'a> {
                 .filter(|keys| keys.len() == 1)
                 .and_then(|keys| keys.get("integers"));
             let table = table.map(|table| self.integer_table(table, scope(number))).transpose()?;
-            let parameter = Parameter::new(names[number], range, table, &self.budget);
-            parameters.push(parameter.map_err(|error| self.document.locate(error, value))?);
+            let parameter = Parameter::new(names[number], range, &parameters, &self.budget)
+                .map_err(|error| self.document.locate(error, value))?;
+            parameters.push(Parameter { integers: table, ..parameter });
         }
         Ok(parameters)
     }

@@ -79,7 +79,10 @@ impl GameResult {
         parts.push(format!("density {:.0}%", 100.0 * self.density));
         parts.push(match (&self.bound, self.mistake_bound) {
             (Some(bound), _) => format!("proved right once the distinct inputs reach {}", size(bound)),
-            (_, Some(most)) => format!("proved wrong on at most {}", counted(most, "new input")),
+            (_, Some(most)) => {
+                let aside = if self.distinct < self.rounds { " in rounds with a new input" } else { "" };
+                format!("proved to make at most {}{aside}", counted(most, "mistake"))
+            }
             _ => "no bound is proved".into(),
         });
         let stopped = self.stopped.then(|| format!("A limit stopped it in round {}.", self.rounds + 1));

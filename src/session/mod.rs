@@ -235,6 +235,11 @@ impl Session {
         }
     }
 
+    /// The limits that have cut some part of the work short.
+    pub fn limits_reached(&self) -> &[LimitReached] {
+        &self.record.limits_reached
+    }
+
     /// The questions that the oracle has been asked.
     pub fn calls(&self) -> Calls {
         [self.oracle.calls(), self.generator.own_calls()].into_iter().sum()

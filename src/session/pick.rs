@@ -79,6 +79,10 @@ impl Picker {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Option<String>> {
+        // No edit would hit a multiple of a large number, and its random members lie near the examples anyway.
+        if set.within.as_ref().is_some_and(|within| within.wide_progression().is_some()) {
+            return oracle.pick(set, Order::Random(&mut self.random), seen, budget);
+        }
         self.similar.catch_up(seen, &mut self.random, budget)?;
         let edited =
             budget.try_within(ONE_PICK, || self.similar.find(set, seen, oracle, &mut self.random, budget))?;

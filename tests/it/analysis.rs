@@ -102,8 +102,9 @@ fn infinite_families_are_decided_or_unknown_with_a_reason() {
         (format!("{wide}\n[[language]]\npattern = '(?s).*'\n[[language]]\nfor.w = '(?s).*'\nexcept = '${{w}}'"), [Verdict::No, Verdict::Yes]),
         (format!("{wide}\n[[language]]\npattern = '(?s).*'\n[[language]]\nfor.w = '.+'\nexcept = '${{w}}.*'"), [Verdict::No, Verdict::No]),
         ("[[language]]\nfor.n = { integers = { min = 0 } }\nany = ['a{0,${n}}b*', 'c+']\n[[language]]\nfor.k = '[2-3]'\npattern = 'a*b*|(c|c{${k}})+'".into(), [Verdict::No, Verdict::No]),
-        ("[[language]]\nfor.w = '[ab]+'\npattern = '.*${w}.*'".into(), [Verdict::Unknown; 2]),
-        ("search = true\n[[language]]\nfor.w = '[ab]+'\npattern = '${w}'".into(), [Verdict::Unknown; 2]),
+        ("[[language]]\nfor.w = '[ab]+'\npattern = '.*${w}.*'".into(), [Verdict::Yes; 2]),
+        ("search = true\n[[language]]\nfor.w = '[ab]+'\npattern = '${w}'".into(), [Verdict::Yes; 2]),
+        ("search = true\n[[language]]\nfor.w = '[ab]+'\nexcept = '${w}'".into(), [Verdict::Unknown; 2]),
         ("[[language]]\nfor.n = { integers = { min = 0 } }\nany = ['${n}', 'a{${n}}']".into(), [Verdict::Unknown; 2]),
     ] {
         let found = limitgen::analysis::check(&toml(&text).unwrap(), 1, &Limits::default()).unwrap().learnability;
@@ -222,7 +223,7 @@ proptest! {
             prop_assert_eq!(row.duplicate_of, Some(equal[0].0).filter(|first| first < index));
             prop_assert_eq!(&row.contains, &below.iter().map(|(index, _)| *index).collect::<Vec<_>>());
             for (found, weak) in [(&row.tell_tale, false), (&row.weak_tell_tale, true)] {
-                let rivals: Vec<&Reference> = below.iter().map(|(_, lower)| lower).filter(|lower| !weak || upper.minus(lower).is_infinite()).collect();
+                let rivals: Vec<&Reference> = below.iter().map(|(_, lower)| lower).filter(|lower| !weak || (lower.is_infinite() && upper.minus(lower).is_infinite())).collect();
                 let tells = |sample: &[String]| sample.iter().all(|string| upper.contains(string)) && !rivals.iter().any(|lower| sample.iter().all(|string| lower.contains(string)));
                 let mut kinds = upper.first(150);
                 kinds.sort_by_key(|string| rivals.iter().map(|lower| lower.contains(string)).collect::<Vec<_>>());

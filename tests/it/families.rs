@@ -229,7 +229,7 @@ fn formats_follow_their_specifications() {
 fn errors_have_kinds_and_name_no_flags() {
     use limitgen::{Algorithm, ErrorKind, Language, Limits, Options, Resource, Session};
     let tiny = Limits { steps: 10, ..Limits::default() };
-    let run = |algorithm| Session::new(&built_in("multiples"), algorithm, &Options::default()).err().unwrap();
+    let run = |algorithm| Session::new(&built_in("regular"), algorithm, &Options::default()).err().unwrap();
     for (error, kind) in [
         (Language::new("(").unwrap_err(), ErrorKind::Pattern),
         (toml("[[language]]\npattern = '('").unwrap_err(), ErrorKind::Pattern),

@@ -70,10 +70,15 @@ fn critical_loses_breadth_down_a_chain_while_exhaustive_covers() {
     let play = |algorithm| {
         on_inputs(game(&toml(&chain).unwrap(), 1, algorithm, &Rules::default()), &inputs(500..=519, &[])).0
     };
-    // Round t draws from "at least 10 (t - 1)", and has written one string of each earlier ten.
-    let reached = play(Algorithm::Critical).into_iter().map(|turn| (1000.0 * turn.breadth).round() as usize);
-    assert_eq!(Vec::from_iter(reached), Vec::from_iter((0..20).map(|earlier| 1000 - 9 * earlier)));
-    assert!(play(Algorithm::Exhaustive).iter().all(|turn| turn.covered == Some(true) && turn.breadth == 1.0));
+    // Round t draws from "at least 10 (t - 1)", has written one string of each earlier ten, and has been shown t.
+    for (earlier, turn) in play(Algorithm::Critical).iter().enumerate() {
+        assert_eq!(turn.breadth, Some((999 - 10 * earlier) as f64 / (999 - earlier) as f64));
+    }
+    assert!(
+        play(Algorithm::Exhaustive)
+            .iter()
+            .all(|turn| turn.covered == Some(true) && turn.breadth == Some(1.0))
+    );
 }
 
 #[test]
@@ -112,7 +117,11 @@ fn golds_adversary_ends_a_phase_every_other_round() {
         );
         assert!(remarks.contains("rounds 2, 4, 6, 8, 10."), "{remarks}");
         assert!(
-            turns.iter().skip(1).step_by(2).all(|turn| turn.covered == Some(false) && turn.breadth < 1.0)
+            turns
+                .iter()
+                .skip(1)
+                .step_by(2)
+                .all(|turn| turn.covered == Some(false) && turn.breadth.is_some_and(|breadth| breadth < 1.0))
         );
     }
 }
@@ -267,7 +276,7 @@ proptest! {
             let shown = &inputs[..turn.round];
             let settled = twins[..target].iter().all(|(_, earlier)| own.is_subset(earlier) || !shown.iter().all(|input| earlier.contains(input)));
             if settled && needed.iter().flatten().all(|string| shown.contains(string)) {
-                let covers = turn.covered == Some(true) && turn.breadth == 1.0 && matches!(turn.wrong_ahead, Some(Size::Finite(_)));
+                let covers = turn.covered == Some(true) && turn.breadth.is_none_or(|breadth| breadth == 1.0) && matches!(turn.wrong_ahead, Some(Size::Finite(_)));
                 prop_assert!(if exhaustive { covers } else { turn.correct && turn.safe != Some(false) }, "{:?}", turn);
             }
         }

@@ -228,7 +228,7 @@ fn the_closure_makes_strings_certain_far_past_the_horizon() {
                 && strings.iter().all(|new| new.string.starts_with("order-") && new.certain == Some(true))
         );
     }
-    assert!(Session::new(&built_in("multiples"), Algorithm::Uniform, &Options::default()).is_err());
+    assert!(Session::new(&built_in("regular"), Algorithm::Uniform, &Options::default()).is_err());
 }
 
 #[test]

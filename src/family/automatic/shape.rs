@@ -90,10 +90,12 @@ impl Reader<'_> {
     /// A parameter whose set mentions others is read as a string is. Counts are compared as they are coded.
     fn read_range(&mut self, number: usize) -> Result<()> {
         let parameter = &self.parameters[number];
-        match (self.codings[number], &parameter.integers) {
+        let mut bounds = parameter.integers.iter().flat_map(IntegerTable::parameters);
+        let coding = self.codings[number].or_else(|| bounds.find_map(|bound| self.codings[bound]));
+        match (coding, &parameter.integers) {
             _ if !parameter.range.has_parameters() => Ok(()),
             (Some(coding @ Coding { unary: true, .. }), Some(table)) if !table.has_free_class() => {
-                table.parameters().try_for_each(|bound| self.code_as(bound, coding))
+                table.parameters().chain([number]).try_for_each(|count| self.code_as(count, coding))
             }
             (Some(Coding { unary: true, .. }), _) => Err(not_automatic(COUNTS_ARE_PLAIN)),
             _ => {

@@ -29,12 +29,8 @@ pub(super) fn in_tallies(entry: &Entry, budget: &Budget) -> Result<Entry> {
         if !parameter.outline.is_subset(&integers, budget)? {
             return Err(not_automatic("a parameter is no integer"));
         }
-        parameters.push(Parameter::new(
-            &parameter.name,
-            &all_tallies & &set(&parameter.range, budget)?,
-            None,
-            budget,
-        )?);
+        let range = &all_tallies & &set(&parameter.range, budget)?;
+        parameters.push(Parameter::new(&parameter.name, range, &parameters, budget)?);
     }
     Ok(Entry { parameters, set: &all_tallies & &set(&entry.set, budget)?, ..entry.clone() })
 }

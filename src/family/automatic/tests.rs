@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn two_track_automata_agree_with_the_languages_that_entries_expand_to(text in automatic_families::family()) {
+    fn two_track_automata_agree_with_the_languages_that_entries_expand_to(text in prop_oneof![automatic_families::family(), automatic_families::family_with_two_parameters()]) {
         let (automatic, budget) = (load(&text), Budget::default());
         let strings = [first("[ab]*", 127), first("-?[0-9]{1,2}|-?1[0-2][0-9]|z|0a", 300)].concat();
         for entry in &automatic.entries {

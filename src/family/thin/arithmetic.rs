@@ -106,7 +106,7 @@ impl Arithmetic {
                 parameters.push(Parameter::new(
                     &parameter.name,
                     Language::of_progression(values, budget)?,
-                    None,
+                    &[],
                     budget,
                 )?);
             }

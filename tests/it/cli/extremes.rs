@@ -14,7 +14,7 @@ const OTHER_LIMITS: [&str; 3] = ["--max-nesting", "--max-pattern", "--max-line"]
 const NESTS: &str = "nest = \"(\" *nest \")\"\n";
 
 /// A command, and its numeric flags. Output without end is cut off by the reader.
-const COMMANDS: [(&str, &[&str]); 20] = [
+const COMMANDS: [(&str, &[&str]); 22] = [
     ("generate shapes five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate rays five.txt", &["-n", "--horizon", "--noise", "--seed", "--first"]),
     ("generate slide five.txt --algorithm pareto", &["-n", "--horizon", "--noise", "--first"]),
@@ -32,6 +32,11 @@ const COMMANDS: [(&str, &[&str]); 20] = [
         "play slide --target 3 --adversary random --algorithm uniform --json",
         &["--rounds", "--noise", "--seed", "--first"],
     ),
+    (
+        "play slide --target all --adversary race --algorithm vote,patient",
+        &["--rounds", "--noise", "--first", "--horizon"],
+    ),
+    ("play rays --adversary random --algorithm vote --seeds 2", &["--target", "--seed", "--horizon"]),
     ("play --adversary membership --json", &["--rounds", "--horizon", "--noise"]),
     ("cost rays", &["-n", "--rounds", "--seed", "--first"]),
     ("list nests.abnf", &["--depth"]),

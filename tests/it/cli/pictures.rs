@@ -22,7 +22,7 @@ fn a_report_holds_users_strings_as_text_and_fetches_nothing() {
             page.matches("<svg").count(),
             page.matches("1: &lt;/script&gt;&lt;b&gt;&quot;&amp; (target)").count()
         ),
-        (4, 2)
+        (5, 2)
     );
 }
 
@@ -78,4 +78,39 @@ fn a_cost_plot_names_each_series() {
     let folder = Folder::new();
     assert_eq!(folder.run(&["cost", "primes", "-n", "4", "--rounds", "2", "--plot", "c.svg"], "").exit, 0);
     assert!(["<svg", "full product", "non-uniform"].iter().all(|part| folder.read("c.svg").contains(part)));
+}
+
+#[test]
+fn a_sweep_writes_a_line_for_each_player_and_a_page_that_holds_names_as_text() {
+    let folder = Folder::new();
+    folder.write("f.toml", "[[language]]\nname = '<b>'\npattern = 'a+'\n[[language]]\npattern = 'b+'");
+    let players = ["--algorithm", "cautious,vote", "--json"];
+    let ran = folder.run(
+        &[&["play", "f.toml", "--target", "all", "--seeds", "3", "--report", "r.html"], &players[..]]
+            .concat(),
+        "",
+    );
+    let page = folder.read("r.html");
+    assert_eq!((ran.stdout.lines().count(), page.matches("<svg").count()), (2, 2), "{}", ran.stderr);
+    assert!(ran.stdout.starts_with(r#"{"algorithm":"cautious","games":6,"#));
+    assert!(page.contains("1: &lt;b&gt;") && !page.contains("<b>"));
+    let two =
+        folder.run(&[&["play", "f.toml", "--target", "2", "--target", "<b>"], &players[..]].concat(), "");
+    assert!(two.stdout.contains(r#""games":2,"#));
+    for (arguments, exit) in [("--seeds 0", 2), ("--seeds 18446744073709551615", 3), ("--inputs f.toml", 2)] {
+        assert_eq!(folder.shell(&format!("limitgen play f.toml --target all {arguments}")).exit, exit);
+    }
+    folder.write("named.toml", "[[language]]\nname = 'all'\npattern = 'a+'");
+    assert!(folder.run(&["play", "named.toml", "--target", "all"], "").stdout.starts_with("round"));
+}
+
+#[test]
+fn cost_times_each_point_several_times() {
+    let ran = Folder::new().run(&["cost", "slide", "--json"], "");
+    assert!(ran.stdout.lines().count() > 20);
+    for line in ran.stdout.lines() {
+        let row: serde_json::Value = serde_json::from_str(line).unwrap();
+        let times = ["fastest", "seconds", "slowest"].map(|key| row[key].as_f64().unwrap());
+        assert!(row["runs"].as_u64() >= Some(3) && times.is_sorted(), "{line}");
+    }
 }

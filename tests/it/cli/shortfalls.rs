@@ -89,7 +89,7 @@ fn cost_says_why_rows_are_missing() {
             .contains("1 of 3 languages were found to share")
     );
     let endless = folder.run(&["cost", "one.txt", "--rounds", "1000000000", "--max-steps", "1M"], "");
-    assert_eq!(endless.stdout.matches("over budget").count(), 13, "{}", endless.stdout);
+    assert_eq!(endless.stdout.matches("over budget").count(), 15, "{}", endless.stdout);
 }
 
 #[test]

@@ -163,7 +163,17 @@ fn write_after_all(
 }
 
 fn write_one(session: &mut Session, console: &mut Console) -> Outcome<bool> {
-    match session.generate()? {
+    let generated = match session.generate() {
+        // If nothing in scope fits, the summary names this limit beside the other ways to go on.
+        Err(Error::Limit(limit))
+            if session.limits_reached().contains(&limit)
+                && session.summary().is_ok_and(|summary| summary.nothing_fits() && summary.goes_on) =>
+        {
+            None
+        }
+        generated => generated?,
+    };
+    match generated {
         Some(generated) if console.json => console.value(&generated)?,
         Some(generated) => console.string(&generated.string)?,
         None => return Ok(false),
