@@ -8,6 +8,13 @@ use limitgen::{Error, Family, Limits, Loading};
 use crate::lists::stem;
 use crate::{Bench, Timed, on_threads, time, time_with};
 
+/// A name, a set of the integers a and b, and whether that family is identifiable.
+const TWO_PARAMETERS: [(&str, &str, Verdict); 3] = [
+    ("two holes", "integers = {}\nexcept = '${a}|${b}'", Verdict::No),
+    ("two rays", "any = [{ integers = { max = '${a}' } }, { integers = { min = '${b}' } }]", Verdict::No),
+    ("intervals", "integers = { min = '${a}', max = '${b}' }", Verdict::Yes),
+];
+
 fn open(path: impl AsRef<Path>) -> Family {
     Family::open(path, &Loading { skip_invalid: true, ..Loading::default() }).unwrap()
 }
@@ -39,6 +46,17 @@ pub fn run(bench: &Bench) {
             exhaustive
         };
         bench.race(&format!("check, {name}: the whole report"), || time_with(|| open(name), report), &[]);
+    }
+    for (name, set, identifiable) in TWO_PARAMETERS {
+        let text =
+            format!("[[language]]\nfor.a = {{ integers = {{}} }}\nfor.b = {{ integers = {{}} }}\n{set}");
+        let report = |family: &Family| {
+            let found = analysis::check(family, 1, &Limits::default()).unwrap().learnability;
+            assert_eq!((found.identifiable, found.exhaustive), (identifiable, Verdict::Yes));
+            identifiable
+        };
+        let family = || Family::from_toml(&text, name, &Loading::default()).unwrap();
+        bench.race(&format!("check, two parameters (goal: 1 s): {name}"), || time_with(family, report), &[]);
     }
 }
 

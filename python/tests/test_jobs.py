@@ -135,7 +135,7 @@ def test_endless_calls_release_the_gil_and_stop_on_ctrl_c(call):
 
 def test_the_manual_is_true():
     root = Path(__file__).parents[2]
-    for page in [root / "README.md", root / "docs" / "python.md"]:
+    for page in [root / "README.md", root / "docs" / "python.md", root / "docs" / "players.md"]:
         examples = doctest.DocTestParser().get_doctest(
             page.read_text().replace("```", ""), {}, page.name, None, 0
         )

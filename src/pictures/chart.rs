@@ -24,7 +24,9 @@ pub(super) struct Axis {
 impl Axis {
     /// From 0 to a little past `most`.
     pub fn counting(title: &'static str, most: f64) -> Self {
-        let label = |value: &f64| if value.fract() == 0.0 { value.abs().to_string() } else { String::new() };
+        let label = |value: &f64| {
+            if (value - value.round()).abs() < 1e-6 { value.round().abs().to_string() } else { String::new() }
+        };
         Self { title, range: -0.02 * most.max(1.0)..1.04 * most.max(1.0), label }
     }
 

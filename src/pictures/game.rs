@@ -114,7 +114,8 @@ impl GamePage {
         );
         page.figure(
             "Density",
-            "After n rounds, the share of the target's first n strings that a player wrote before they were shown.",
+            "After n rounds, the share of the target's first n strings that a player wrote before they were shown. \
+             Repeating an output gains nothing.",
             &self.density(results),
         );
         page.element("h2", "Languages, round by round");

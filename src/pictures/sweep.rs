@@ -41,7 +41,7 @@ pub fn sweep_page(origin: &str, sweep: &Sweep, result: &SweepResult) -> String {
     page.figure(
         "Mistakes and density",
         "Each dot is a game, and each ring a player's mean. Density is the share of the target's first n strings \
-         that the player wrote before they were shown, after n rounds.",
+         that the player wrote before they were shown, after n rounds. Repeating an output gains nothing.",
         &games_as_dots(players, most),
     );
     page.element("h2", "By target");

@@ -255,7 +255,7 @@ impl Session {
 
     /// How many languages are in scope in round t.
     pub(crate) fn describe_scope(&self) -> String {
-        let growth = if self.manner.doubles_scope { "2^t" } else { "t" };
+        let growth = if self.manner.doubles_scope { "min(2^t, 1024)" } else { "t" };
         match self.horizon.saturating_add(self.manner.lookahead) {
             _ if self.manner.ignores_family => "none".into(),
             _ if self.sees_whole_list => "all".into(),
