@@ -22,11 +22,17 @@ pub(super) struct Tuples {
     bytes: usize,
 }
 
-/// Values for the first parameters. The last one may turn out not to exist.
+/// Values for the first parameters, of which the last has just been raised and may turn out not to exist.
+/// The other parameters will take their first values.
+///
+/// Each tuple comes from the one in which its last raised rank is one less. Of those that come from one
+/// tuple only the earliest waits, and it brings in the next.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Begun {
     sum_of_ranks: usize,
     choices: Vec<Choice>,
+    /// The last parameter that was raised in the tuple that it comes from.
+    raised_before: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +75,7 @@ impl Weigh for Values {
 
 impl Tuples {
     pub fn new(entry: &Entry) -> Self {
-        let first = Begun { sum_of_ranks: 0, choices: vec![Choice { rank: 0, set: 0 }] };
+        let first = Begun { sum_of_ranks: 0, choices: vec![Choice { rank: 0, set: 0 }], raised_before: 0 };
         let has_any = entry.parameters.iter().all(|parameter| parameter.finiteness != Finiteness::Empty);
         let sets: Vec<Values> =
             entry.parameters.iter().map(|parameter| Values::new(parameter.range.clone())).collect();
@@ -98,28 +104,43 @@ impl Tuples {
     /// Finds the next tuple, and says whether there is one. After an error it can be asked again.
     pub fn advance(&mut self, budget: &Budget) -> Result<bool> {
         while let Some(Reverse(begun)) = self.waiting.peek().filter(|_| self.left != Some(0)).cloned() {
-            let Begun { sum_of_ranks, mut choices } = begun;
-            budget.spend(3 + choices.len())?;
+            budget.spend(3 + self.parameters)?;
             budget.check_memory(self.bytes())?;
-            let last = choices.len() - 1;
-            if !self.exists(choices[last], budget)? {
-                self.waiting.pop();
-                continue;
-            }
-            let following = self.first_choice_after(&choices, budget)?;
+            let (raised, completed) = (begun.choices.len() - 1, self.complete(&begun.choices, budget)?);
             self.waiting.pop();
-            let mut next_value = choices.clone();
-            next_value[last].rank += 1;
-            self.waiting.push(Reverse(Begun { sum_of_ranks: sum_of_ranks + 1, choices: next_value }));
-            let Some(following) = following else {
-                self.history.extend(choices);
+            if raised > begun.raised_before {
+                self.wait(&begun.choices[..raised], begun.sum_of_ranks, begun.raised_before);
+            }
+            if completed.len() > raised {
+                self.wait(&completed, begun.sum_of_ranks + 1, raised);
+            }
+            if completed.len() == self.parameters {
+                self.history.extend(completed);
                 self.left = self.left.map(|left| left - 1);
                 return Ok(true);
-            };
-            choices.push(following);
-            self.waiting.push(Reverse(Begun { sum_of_ranks, choices }));
+            }
         }
         Ok(false)
+    }
+
+    /// Lets these choices wait, with the last one raised.
+    fn wait(&mut self, choices: &[Choice], sum_of_ranks: usize, raised_before: usize) {
+        let mut choices = choices.to_vec();
+        choices.last_mut().into_iter().for_each(|last| last.rank += 1);
+        self.waiting.push(Reverse(Begun { sum_of_ranks, choices, raised_before }));
+    }
+
+    /// The choices and then the first value of each later parameter, as far as those exist.
+    fn complete(&mut self, choices: &[Choice], budget: &Budget) -> Result<Vec<Choice>> {
+        let mut completed = choices.to_vec();
+        let mut next = completed.pop();
+        while let Some(choice) = next
+            && self.exists(choice, budget)?
+        {
+            completed.push(choice);
+            next = self.first_choice_after(&completed, budget)?;
+        }
+        Ok(completed)
     }
 
     fn exists(&mut self, choice: Choice, budget: &Budget) -> Result<bool> {

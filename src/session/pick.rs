@@ -39,16 +39,23 @@ impl Picker {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<usize> {
-        if self.pick == Pick::Similar {
-            return Ok(set.languages.len());
-        }
-        if let Some((_, known)) = self.shortened.as_ref().filter(|(whole, _)| whole == set) {
-            return Ok(*known);
-        }
         let mut first = set.clone();
-        while first.languages.len() > 1
-            && budget.try_within(ONE_PICK, || self.pick(&first, seen, oracle, budget))?.is_none()
-        {
+        if let Some((_, known)) = self.shortened.as_ref().filter(|(whole, _)| whole == set) {
+            // A walk or a sampler goes on cheaply, but the next search may cost more than the last.
+            if self.pick != Pick::Similar {
+                return Ok(*known);
+            }
+            first.languages.truncate(*known);
+        }
+        while first.languages.len() > 1 {
+            // Where all else fails, `similar` takes any unused string.
+            let least_work = || match self.pick {
+                Pick::Similar => oracle.unused(&first, seen, budget),
+                _ => self.pick(&first, seen, oracle, budget),
+            };
+            if budget.try_within(ONE_PICK, least_work)?.is_some() {
+                break;
+            }
             first.languages.truncate(first.languages.len() / 2);
         }
         self.shortened = Some((set.clone(), first.languages.len()));

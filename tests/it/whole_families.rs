@@ -136,6 +136,37 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn parameters_come_in_the_order_of_their_ranks(ranges in prop::collection::vec((0..4usize, 0..4usize, any::<bool>()), 1..5)) {
+        // Each parameter runs from a number, or from the parameter before it, up to a number.
+        let (mut text, mut name, mut tuples) = ("[[language]]\npattern = 'x'\n".to_owned(), String::new(), vec![(Vec::new(), Vec::new())]);
+        for (number, &(min, max, depends)) in ranges.iter().enumerate() {
+            let depends = depends && number > 0;
+            let written = if depends { format!("'${{p{}}}'", number - 1) } else { min.min(max).to_string() };
+            text += &format!("for.p{number} = {{ integers = {{ min = {written}, max = {max} }} }}\n");
+            name += &format!("${{p{number}}}");
+            let longer = |(ranks, values): (Vec<usize>, Vec<usize>)| {
+                let range = if depends { values[number - 1] } else { min.min(max) }..=max;
+                range.enumerate().map(move |(rank, value)| ([&ranks[..], &[rank]].concat(), [&values[..], &[value]].concat()))
+            };
+            tuples = tuples.into_iter().flat_map(longer).collect();
+        }
+        tuples.sort_by_key(|(ranks, _)| (ranks.iter().sum::<usize>(), ranks.clone()));
+        let expected: Vec<String> = tuples.iter().map(|(_, values)| values.iter().map(usize::to_string).collect()).collect();
+        let family = toml(&format!("{text}name = '{name}'"))?;
+        prop_assert_eq!(Vec::from_iter(family.members(usize::MAX).map(|member| member.unwrap().name.to_string())), expected);
+    }
+}
+
+#[test]
+fn an_entry_may_have_a_hundred_parameters() {
+    let ranges: String = (0..100).map(|number| format!("for.p{number} = 'a|b'\n")).collect();
+    assert_eq!(toml(&format!("[[language]]\npattern = 'x'\n{ranges}")).unwrap().len().unwrap(), None);
+}
+
+proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
@@ -262,6 +293,14 @@ fn strings_are_certain_however_far_out_the_target_lies() {
         Pick::Similar,
     );
     assert!(with_word.iter().all(|string| string.contains(&word)));
+}
+
+#[test]
+fn one_member_of_a_progression_gives_strings_that_are_not_certain() {
+    let family = toml(&format!("[[language]]\n{PROGRESSIONS}")).unwrap();
+    let mut session = Session::new(&family, Algorithm::Cautious, &Options::default()).unwrap();
+    session.observe("1000000007");
+    assert!((0..2).all(|_| session.generate().unwrap().unwrap().certain == Some(false)));
 }
 
 #[test]

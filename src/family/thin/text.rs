@@ -128,13 +128,20 @@ fn common_substrings<'a>(
         examples.iter().all(holds)
     };
     let cuts: Vec<usize> = first.char_indices().map(|(at, _)| at).chain([first.len()]).collect();
-    let steps_each = 10 + examples.iter().map(|example| 1 + example.len() / 64).sum::<usize>();
+    let steps_of_a_test = examples.iter().map(|example| 2 + example.len() / 8).sum();
     let (mut common, mut known) = (Vec::new(), HashSet::new());
+    // What lies within a common substring is one too, so parts that end by here need no test.
+    let mut common_until = 0;
     for (number, &start) in cuts.iter().enumerate().take(if is_prefix { 1 } else { cuts.len() }) {
         let ends = if is_suffix && !is_prefix { &cuts[cuts.len() - 1..] } else { &cuts[number..] };
-        for part in ends.iter().map(|&end| &first[start..end]) {
-            budget.explore(steps_each, 48 * common.len())?;
-            if is_common(part) {
+        for &end in ends {
+            let (part, needs_test) = (&first[start..end], end > common_until);
+            budget.explore(
+                10 + part.len() / 32 + if needs_test { steps_of_a_test } else { 0 },
+                48 * common.len(),
+            )?;
+            if !needs_test || is_common(part) {
+                common_until = common_until.max(end);
                 common.extend(known.insert(part).then_some(part));
             } else if !is_suffix {
                 break;
