@@ -7,7 +7,7 @@ use super::sub_languages::{Holder, SubLanguages, first_two};
 use super::tell_tale::TellTale;
 use super::{Defeat, Verdict, every_regular};
 use crate::automaton::CharSet;
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::family::automatic::{Automatic, Condition};
 use crate::family::{Family, Named, Parts};
 use crate::language::{Language, Shortlex};
@@ -40,7 +40,7 @@ pub(super) enum Finding {
 }
 
 impl WholeFamily {
-    /// The error is [`Unsupported`](crate::ErrorKind::Unsupported) if nothing can be said.
+    /// The error is [`ErrorKind::Unsupported`] if nothing can be said.
     pub fn new(family: &Family, budget: &Budget) -> Result<Self> {
         if let Some(alphabet) = family.every_regular_over() {
             return Ok(Self::EveryRegular(alphabet.clone()));
@@ -54,7 +54,10 @@ impl WholeFamily {
 
     pub fn first_lacking(&self, family: &Family, condition: Condition, budget: &Budget) -> Result<Finding> {
         match self {
-            Self::Entries(entries) => entries.first_lacking(family, condition, budget),
+            Self::Entries(entries) => match entries.first_lacking(family, condition, budget) {
+                Err(why) if why.kind() == ErrorKind::Unsupported => Ok(Finding::Unknown(why.to_string())),
+                found => found,
+            },
             Self::EveryRegular(alphabet) => {
                 let all = Language::star(alphabet.clone());
                 for member in family.build_each(usize::MAX, budget) {
@@ -91,18 +94,16 @@ impl WholeFamily {
         condition: Condition,
         budget: &Budget,
     ) -> Result<Option<TellTale>> {
-        let entries = match self {
-            Self::EveryRegular(_) => {
-                return every_regular::tell_tale(&family.language(index)?, condition, budget);
-            }
-            Self::Entries(entries) if entries.parts.uncovered.is_some() => return Ok(None),
-            Self::Entries(entries) => entries,
+        let language = family.language(index)?;
+        let found = match self {
+            Self::EveryRegular(_) => every_regular::tell_tale(&language, condition, budget),
+            Self::Entries(entries) => entries.tell_tale(family, &language, condition, budget),
         };
-        let (parts, language) = (&entries.parts, family.language(index)?.minimal(budget)?);
-        if entries.some_may_lack(condition) && lacks(parts, &language, budget)?[condition as usize] {
-            return Ok(None);
+        match found {
+            // The language tells too many characters apart to be put beside the entries.
+            Err(why) if why.kind() == ErrorKind::Unsupported => Ok(None),
+            found => found,
         }
-        SubLanguages::new(parts, &language, condition, budget)?.tell_tale(family, budget).map(Some)
     }
 
     /// Whether it has finite languages, and whether it has infinite ones.
@@ -138,6 +139,23 @@ impl Entries {
             }
         }
         Ok(Finding::Unknown(gap))
+    }
+
+    fn tell_tale(
+        &self,
+        family: &Family,
+        language: &Language,
+        condition: Condition,
+        budget: &Budget,
+    ) -> Result<Option<TellTale>> {
+        if self.parts.uncovered.is_some() {
+            return Ok(None);
+        }
+        let language = language.minimal(budget)?;
+        if self.some_may_lack(condition) && lacks(&self.parts, &language, budget)?[condition as usize] {
+            return Ok(None);
+        }
+        SubLanguages::new(&self.parts, &language, condition, budget)?.tell_tale(family, budget).map(Some)
     }
 
     fn some_may_lack(&self, condition: Condition) -> bool {

@@ -140,7 +140,8 @@ proptest! {
     #[test]
     fn check_gives_the_bound_that_the_default_generator_is_held_to(patterns in families(6)) {
         let family = list(&patterns);
-        for row in check(&family, 1, &Limits::default())?.languages {
+        // A game holds a duplicate to the bound of its first copy.
+        for row in check(&family, 1, &Limits::default())?.languages.into_iter().filter(|row| row.duplicate_of.is_none()) {
             let proved = result(game(&family, row.index, Algorithm::Cautious, &Rules::default()), Opponent::Shortlex, 1).bound;
             prop_assert_eq!(row.t_cautious.map(|bound| bound.value), proved);
         }

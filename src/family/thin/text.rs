@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::evidence::{self, End, ShownBy};
 use crate::automaton::{CharSet, Finiteness};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::family::entry::{Entry, fill};
 use crate::family::kind::Named;
 use crate::language::{Language, Shortlex, StringSet};
@@ -167,7 +167,11 @@ impl Search<'_> {
         let (entry, budget) = (&self.text.entry, self.budget);
         budget.check_nesting(chosen.len() as u32)?;
         let Some(parameter) = entry.parameters.get(chosen.len()) else {
-            return self.keep_if_it_fits(entry.build(chosen, budget)?);
+            return match entry.build(chosen, budget) {
+                // An invalid language holds nothing. It is reported, or skipped, when the family is listed.
+                Err(Error::Input(_)) => Ok(()),
+                built => self.keep_if_it_fits(built?),
+            };
         };
         let range: Language = fill(&parameter.range, chosen, budget)?;
         // The values whose languages contain one that was found.
