@@ -201,7 +201,7 @@ impl Game {
             .iter()
             .filter(|turn| !self.players[turn.player].manner.ignores_family)
             .map(|turn| turn.scope);
-        let narrowest = scopes.min().unwrap_or(0);
+        let Some(narrowest) = scopes.min().filter(|_| turns.len() > 1) else { return };
         for turn in turns {
             self.players[turn.player].note_lead(turn.scope.saturating_sub(narrowest));
         }

@@ -21,8 +21,8 @@ pub(super) struct Player {
     tally: GameResult,
     /// The rounds in which an exhaustive generator would have gone on to err without end.
     endless_errors: Vec<usize>,
-    /// The most languages that it saw beyond another player in one round.
-    lead: usize,
+    /// The most languages that it saw beyond another player in one round, if there is another.
+    lead: Option<usize>,
     used_closure: bool,
 }
 
@@ -44,7 +44,15 @@ impl Player {
             uncovered: manner.exhaustive.then(Vec::new),
             ..GameResult::default()
         };
-        Ok(Self { session, referee, manner, tally, endless_errors: Vec::new(), lead: 0, used_closure: false })
+        Ok(Self {
+            session,
+            referee,
+            manner,
+            tally,
+            endless_errors: Vec::new(),
+            lead: None,
+            used_closure: false,
+        })
     }
 
     pub fn is_playing(&self) -> bool {
@@ -83,7 +91,7 @@ impl Player {
     }
 
     pub fn note_lead(&mut self, languages: usize) {
-        self.lead = self.lead.max(languages);
+        self.lead = self.lead.max(Some(languages));
     }
 
     pub fn result(
@@ -111,10 +119,12 @@ impl Player {
         if !self.endless_errors.is_empty() {
             notes.push(format!("Had endless errors ahead in rounds {}.", spans(&self.endless_errors)));
         }
-        if self.lead > 0 {
-            let closure = if self.used_closure { ", and the closure of the whole family" } else { "" };
-            let (lead, why) = (counted(self.lead, "language"), self.session.explain_scope());
-            notes.push(format!("Saw up to {lead} more than another player{closure}: {why}."));
+        if let Some(lead @ 1..) = self.lead {
+            let (lead, why) = (counted(lead, "language"), self.session.explain_scope());
+            notes.push(format!("Saw up to {lead} more than another player: {why}."));
+        }
+        if self.lead.is_some() && self.used_closure {
+            notes.push("Drew from the closure over the whole family, which no horizon limits.".into());
         }
         if record.passed_over > 0 {
             notes.push(passed_over_note(record.passed_over));

@@ -108,7 +108,8 @@ fn results_name_failures_to_cover_and_wider_scopes() {
         results[1].notes[0].starts_with("Saw up to 1002 languages more") && results[1].uncovered.is_none()
     );
     let level = Rules { options: Options { horizon: Some(5), ..Options::default() }, no_repeat: false };
-    assert!(play("rays", "integers", &players, Strategy::Shortlex, 9, &level).results[1].notes.is_empty());
+    let notes = play("rays", "integers", &players, Strategy::Shortlex, 9, &level).results.remove(1).notes;
+    assert!(notes.len() == 1 && notes[0].starts_with("Drew from the closure"));
 }
 
 #[test]
