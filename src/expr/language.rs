@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::Expr;
+use super::{Expr, IntegerTable};
 use crate::automaton::{Automaton, CharSet};
+use crate::error::Result;
 use crate::limits::{Memo, Stored, Weigh};
 
 /// An operator takes over the operands of an equal operator below it, if those are fewer than this.
@@ -120,6 +121,23 @@ impl Language {
 
     pub(crate) fn of_automaton(automaton: Automaton) -> Self {
         Self::of_expr(Expr::Automaton(Arc::new(automaton)), CharSet::EMPTY)
+    }
+
+    /// A table that may mention parameters.
+    pub(crate) fn of_table(table: IntegerTable) -> Self {
+        Self::of_expr(Expr::Integers(Box::new(table)), CharSet::EMPTY)
+    }
+
+    /// The same set operators over other parts. A part without parameters is replaced whole.
+    pub(crate) fn replace_parts(&self, replace: &impl Fn(&Self) -> Result<Self>) -> Result<Self> {
+        let operands =
+            || self.operands().map(|operand| operand.replace_parts(replace)).collect::<Result<Vec<_>>>();
+        match self.expr() {
+            Expr::All(_) if self.has_parameters() => operands().map(Self::all),
+            Expr::Any(_) if self.has_parameters() => operands().map(Self::any),
+            Expr::Not(inner) if self.has_parameters() => Ok(!&inner.replace_parts(replace)?),
+            _ => replace(self),
+        }
     }
 
     /// The intersection. That of no languages is all strings.

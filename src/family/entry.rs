@@ -108,14 +108,12 @@ impl Entry {
 
 /// The set with `values` in the place of its parameters.
 pub(super) fn fill(set: &Language, values: &[String], budget: &Budget) -> Result<Language> {
-    if !set.has_parameters() {
-        return Ok(set.clone());
-    }
-    let operands = || set.operands().map(|operand| fill(operand, values, budget)).collect::<Result<Vec<_>>>();
+    set.replace_parts(&|part| fill_part(part, values, budget))
+}
+
+fn fill_part(set: &Language, values: &[String], budget: &Budget) -> Result<Language> {
     Ok(match set.expr() {
-        Expr::All(_) => Language::all(operands()?),
-        Expr::Any(_) => Language::any(operands()?),
-        Expr::Not(inner) => !&fill(inner, values, budget)?,
+        _ if !set.has_parameters() => set.clone(),
         Expr::Integers(table) => {
             let mut numbers = vec![None; values.len()];
             for parameter in table.parameters() {

@@ -370,7 +370,7 @@ impl<'a> Reader<'a> {
     fn integers(&self, value: &'a Value<'a>, scope: Scope) -> Result<Language> {
         let table = self.integer_table(value, scope)?;
         if table.parameters().next().is_some() {
-            return Ok(Language::of_expr(Expr::Integers(Box::new(table)), CharSet::EMPTY));
+            return Ok(Language::of_table(table));
         }
         Language::of_progression(table.fixed_part(), &self.budget)
             .map_err(|error| self.document.locate(error, value))

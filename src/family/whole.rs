@@ -90,7 +90,12 @@ impl Parts {
         }
         // The two methods cannot be compared with each other, so an entry that has both joins the thin ones.
         if !thin.is_empty() {
-            shapes.retain(|(entry, _)| Thin::of(entry).map(|also| thin.push(also)).is_none());
+            for (entry, shape) in std::mem::take(&mut shapes) {
+                match Thin::of(&entry) {
+                    Some(both) => thin.push(both),
+                    None => shapes.push((entry, shape)),
+                }
+            }
         }
         let automatic = Automatic::new(shapes, plain.iter().map(|(_, language)| language), budget)?;
         Ok(Self { plain, automatic, thin, uncovered })

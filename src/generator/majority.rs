@@ -33,16 +33,19 @@ pub(super) fn majority(
     oracle: &mut dyn Oracle,
 ) -> Result<(Vec<usize>, bool)> {
     let mut search = Search { round, oracle, best: Vec::new(), best_weight: 0 };
-    let is_proved = round.budget.within(VOTE, || search.run(voters))?.is_some();
-    for voter in voters {
-        if !search.best.is_empty() || is_proved {
-            break;
-        }
+    if round.budget.within(VOTE, || search.run(voters))?.is_some() {
+        return Ok((search.best, true));
+    }
+    // If the search found no set at all, the heaviest language with an unused string has to do.
+    let mut untried = voters.iter();
+    while search.best.is_empty()
+        && let Some(voter) = untried.next()
+    {
         if search.shared_string([voter])?.is_some() {
             search.best.push(voter.language);
         }
     }
-    Ok((search.best, is_proved))
+    Ok((search.best, false))
 }
 
 struct Search<'a> {

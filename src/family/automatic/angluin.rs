@@ -8,7 +8,7 @@
 //! once a track is projected away, which keeps the answer exact.
 
 use super::not_automatic;
-use super::tracks::{HowMany, PAD, Track, continues, members, relabel, symbols};
+use super::tracks::{HowMany, PAD, Track, continues, distinct_letters, members, relabel, symbols};
 use super::two_track::TwoTrack;
 use crate::automaton::{Automaton, CharSet, Conjunction, Draft, Lists};
 use crate::error::Result;
@@ -171,11 +171,7 @@ impl<'a> Columns<'a> {
             continues(relation, &after_alpha(1), HowMany::InfinitelyMany, |state| finishes[state as usize]);
         let characters = |label: &CharSet| {
             let with_bit = members(label).filter(|symbol| symbol % 2 == 1);
-            let mut letters: Vec<usize> =
-                with_bit.flat_map(|symbol| &self.alphas[symbol / 2]).copied().collect();
-            letters.sort_unstable();
-            letters.dedup();
-            symbols(letters.into_iter().filter(|&letter| letter != PAD))
+            symbols(distinct_letters(with_bit.flat_map(|symbol| &self.alphas[symbol / 2]).copied()))
         };
         relabel(relation, characters, &accepting, budget).map(Language::of_automaton)
     }

@@ -34,8 +34,11 @@ impl Automatic {
     /// Whether one language has no tell-tale among the entries, and whether it has no weak one.
     pub fn lacks(&self, language: &Language, budget: &Budget) -> Result<[bool; 2]> {
         let mut lacks = [false; 2];
+        if self.endless().next().is_none() {
+            return Ok(lacks);
+        }
+        let upper = TwoTrack::of_language(language, &self.letters, budget)?;
         for lower in self.endless() {
-            let upper = TwoTrack::of_language(language, &self.letters, budget)?;
             for (lacks, codes) in
                 lacks.iter_mut().zip(lacking_codes(&upper, &lower.pairs, lower.has_finite, budget)?)
             {

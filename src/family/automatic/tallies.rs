@@ -41,12 +41,12 @@ pub(super) fn in_decimal(tally: &str) -> String {
 }
 
 fn set(original: &Language, budget: &Budget) -> Result<Language> {
-    let operands = || original.operands().map(|operand| set(operand, budget)).collect::<Result<Vec<_>>>();
+    original.replace_parts(&|original| part(original, budget))
+}
+
+fn part(original: &Language, budget: &Budget) -> Result<Language> {
     Ok(match original.expr() {
         _ if !original.has_parameters() => fixed_set(original, budget)?,
-        Expr::All(_) => Language::all(operands()?),
-        Expr::Any(_) => Language::any(operands()?),
-        Expr::Not(inner) => !&set(inner, budget)?,
         Expr::Integers(table) => {
             let free =
                 |bound: &Option<Number<BigInt>>| bound.clone().filter(|bound| bound.parameter().is_some());
@@ -71,10 +71,7 @@ fn alternatives(pattern: &Expr) -> Result<Language> {
 }
 
 fn between(min: Option<Number<BigInt>>, max: Option<Number<BigInt>>) -> Language {
-    Language::of_expr(
-        Expr::Integers(Box::new(IntegerTable { min, max, ..IntegerTable::default() })),
-        CharSet::EMPTY,
-    )
+    Language::of_table(IntegerTable { min, max, ..IntegerTable::default() })
 }
 
 fn fixed_set(original: &Language, budget: &Budget) -> Result<Language> {

@@ -157,10 +157,7 @@ impl Tracks {
         budget: &Budget,
     ) -> Result<Language> {
         let characters = |label: &CharSet| {
-            let mut letters: Vec<usize> = members(label).map(|column| self.letter(column, kept)).collect();
-            letters.retain(|&letter| letter != PAD);
-            letters.sort_unstable();
-            letters.dedup();
+            let letters = distinct_letters(members(label).map(|column| self.letter(column, kept)));
             match kept {
                 Track::Code => symbols(letters),
                 _ => CharSet::union(letters.iter().map(|&letter| &self.letters[letter])),
@@ -170,6 +167,14 @@ impl Tracks {
         let accepting = continues(relation, &tail, how_many, |state| relation.accepts_at(state));
         relabel(relation, characters, &accepting, budget).map(Language::of_automaton)
     }
+}
+
+/// Ascending, and without the padding.
+pub(super) fn distinct_letters(letters: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut letters: Vec<usize> = letters.filter(|&letter| letter != PAD).collect();
+    letters.sort_unstable();
+    letters.dedup();
+    letters
 }
 
 /// A set of numbered symbols, ascending.

@@ -102,20 +102,19 @@ impl Builder<'_> {
 
     /// The track `subject` holds a string of `set`.
     fn set(&self, set: &Language, subject: Track) -> Result<Language> {
-        let operands =
-            || set.operands().map(|operand| self.set(operand, subject)).collect::<Result<Vec<_>>>();
+        set.replace_parts(&|part| self.part(part, subject))
+    }
+
+    fn part(&self, set: &Language, subject: Track) -> Result<Language> {
         let alternative = |alternative: &Alternative| match alternative {
             Alternative::Fixed(automaton) => self.lift(automaton, subject),
             Alternative::Framed { before, middle, after } => self.framed(before, middle, after, subject),
         };
         Ok(match set.expr() {
             _ if !set.has_parameters() => self.lift(&*set.dfa(self.budget)?, subject)?,
-            Expr::All(_) => Language::all(operands()?),
-            Expr::Any(_) => Language::any(operands()?),
-            Expr::Not(inner) => !&self.set(inner, subject)?,
             Expr::Integers(table) => {
                 let fixed = Language::of_progression(table.fixed_part(), self.budget)?;
-                let mut conditions = vec![self.set(&fixed, subject)?];
+                let mut conditions = vec![self.part(&fixed, subject)?];
                 for (side, parameter) in table.free_bounds() {
                     conditions.push(self.bound(subject, side, Track::Value(parameter))?);
                 }

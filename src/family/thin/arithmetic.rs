@@ -7,7 +7,6 @@ use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::evidence::only_template;
-use crate::automaton::CharSet;
 use crate::error::Result;
 use crate::expr::{Comparison, Expr, IntegerTable, Number, Progression, integers};
 use crate::family::entry::{Entry, Parameter};
@@ -112,7 +111,7 @@ impl Arithmetic {
             }
             let bounds = IntegerTable { multiple_of: None, remainder: None, ..self.table.clone() };
             let class = self.language(Progression::class(&divisor, &sample.least), budget)?;
-            let set = &class & &Language::of_expr(Expr::Integers(Box::new(bounds)), CharSet::EMPTY);
+            let set = &class & &Language::of_table(bounds);
             chains.push(Entry { parameters, set, count: None, ..(*self.entry).clone() });
         }
         Ok(chains)

@@ -128,29 +128,22 @@ impl Play {
         let family = self.kept.open(path, console)?;
         let rules =
             Rules { options: self.running.options(Some(&family), console)?, no_repeat: self.no_repeat };
-        let (origin, wants_page) = (path.display().to_string(), report_file.is_some());
+        let origin = path.display().to_string();
         let (targets, is_all) = self.find_targets(&family, console)?;
-        let page = match targets.as_slice() {
-            [target] if !is_all && self.seeds.is_none() => {
-                let page = wants_page.then(|| GamePage::new(&origin, &family, target));
-                return self.one_game(
-                    Game::new(&family, target, &rules)?,
-                    strategy,
-                    report_file.zip(page),
-                    console,
-                );
-            }
-            _ if self.inputs.is_some() => {
-                return Err(Error::input("--inputs are those of one --target").into());
-            }
-            _ => {
-                let (seeds, rounds) = (self.seeds.unwrap_or(1), self.rounds.unwrap_or(Game::USUAL_ROUNDS));
-                let sweep = Sweep { family, targets, seeds, rounds, strategy, rules };
-                let result = self.many_games(&sweep, console)?;
-                wants_page.then(|| sweep_page(&origin, &sweep, &result))
-            }
-        };
-        Ok(report_file.zip(page).map_or(Ok(()), |(file, page)| file.write(&page))?)
+        if let ([target], false, None) = (targets.as_slice(), is_all, self.seeds) {
+            let report = report_file.map(|file| (file, GamePage::new(&origin, &family, target)));
+            return self.one_game(Game::new(&family, target, &rules)?, strategy, report, console);
+        }
+        if self.inputs.is_some() {
+            return Err(Error::input("--inputs are those of one --target").into());
+        }
+        let (seeds, rounds) = (self.seeds.unwrap_or(1), self.rounds.unwrap_or(Game::USUAL_ROUNDS));
+        let sweep = Sweep { family, targets, seeds, rounds, strategy, rules };
+        let result = self.many_games(&sweep, console)?;
+        if let Some(file) = report_file {
+            file.write(&sweep_page(&origin, &sweep, &result))?;
+        }
+        Ok(())
     }
 
     /// The targets, and whether they were asked for as `all`. A language of that name comes first.

@@ -55,14 +55,13 @@ impl Score {
         }
         let mut scorer = Scorer::new(&parts.language(), examples, &console.limits)?;
         let mut outputs = self.from.open_lines(self.outputs.as_deref(), &console.limits)?;
-        let (blank_lines_count, mut last_line) = (outputs.is_text(), None);
+        let (is_text, mut last_line) = (outputs.is_text(), None);
         while let Some((line, output)) = outputs.next()? {
             // An empty line between outputs is one that came out empty.
-            for blank in
-                last_line.replace(line).filter(|_| blank_lines_count).map_or(0..0, |last| last + 1..line)
-            {
-                scorer.add(blank, "")?;
+            if is_text && let Some(last) = last_line {
+                (last + 1..line).try_for_each(|blank| scorer.add(blank, ""))?;
             }
+            last_line = Some(line);
             scorer.add(line, output).map_err(|error| parts.blame(error))?;
         }
         let score = scorer.finish(Sampling {
